@@ -2,10 +2,11 @@
 # Repeats Harb and Feng's study of global synchronization, as docs/sync-study.md describes, and prints its tables as
 # Markdown. It needs a GPU. The status is 1 if a variant was wrong or failed.
 #
-# usage: run/sync_study.sh [--program FILE] [--out FOLDER] [--n LIST] [--steps LIST] [--block SHAPE] [PART...]
+# usage: run/sync_study.sh [--program FILE] [--out FOLDER] [--n LIST] [--steps LIST] [--block SHAPE] [--quick] [PART...]
 #
 # A PART is empty, local, shared, global, heat, cavity or energy; none means all. A LIST has commas. FOLDER gets the
 # records and the program's own output. Naming it again resumes the study, and the tables cover all that it holds.
+# --quick takes three samples a row, and starts no workers, so a crash ends the study.
 set -euo pipefail
 
 here=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")
@@ -19,6 +20,7 @@ block=16x8
 energy_steps=1000
 all_parts=(empty local shared global heat cavity energy)
 parts=()
+pace=()
 
 while (($# > 0)); do
   case $1 in
@@ -28,6 +30,7 @@ while (($# > 0)); do
     --n) sides=$2 && shift ;;
     --steps) steps=$2 && shift ;;
     --block) block=$2 && shift ;;
+    --quick) pace=(--reps 3 --in-process) ;;
     -h | --help) show_help ;;
     -*) fail "$(sed -n 's/^# usage/usage/p' "$0")" ;;
     *)
@@ -52,7 +55,7 @@ measure() {
   shift
   echo "sync_study.sh: run $*" >&2
   "$program" run "$@" --set "block=$block" --backend cuda --variant 'cuda-[1-6]-*' --resume --out "$out/$file" \
-    >>"$out/log" 2>&1 </dev/null || result=$?
+    ${pace[@]+"${pace[@]}"} >>"$out/log" 2>&1 </dev/null || result=$?
   ((result <= 1)) || fail "$(tail -n 1 "$out/log") (status $result; see $out/log)"
   ((result == 0)) || status=1
 }
