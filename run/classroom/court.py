@@ -87,6 +87,8 @@ class Court:
             environment |= {"SEED": str(self.secret), "VALUES_SEED": str(seed)}
             environment |= MPI_ENVIRONMENT if launcher else {}
             judge = [str(self.workshop.lab / "build/judge"), mode, "--lines", *cases]
+            # Making new values is most of a hearing. A rung needs none, and on a GPU its time is the same.
+            judge += ["--same-values"] if isinstance(party, str) and self.track == "cuda" else []
             judge += ["--precision", self.assignment.precision, "--seconds"]
             if isinstance(party, str):
                 rung = [os.fspath(self.program), "--serve-judge", self.assignment.workload, party]

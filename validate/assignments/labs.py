@@ -91,7 +91,8 @@ class LabTest(unittest.TestCase):
         """The starter fails and says why, and the model gets full marks."""
         name = assignment.file_name(track)
         self.dwarfbench("assignment", "export", assignment.name, "class/starter")
-        said = self.call("make", "-C", "class/starter", "test", f"TRACK={track}", status=2)
+        site = dict.fromkeys(["OUT", "SOURCE", "CASE", "WITH", "FLAGS", "LIMIT", "RANKS", "ARCH"], "x86_64")
+        said = self.call("make", "-C", "class/starter", "test", f"TRACK={track}", status=2, **site)
         self.assertRegex(said, r"FAIL .*\n +\w+\[[\d, ]+\].* is \S+, expected -?\d")
         self.assertNotIn("warning", said)
 

@@ -96,7 +96,7 @@ def for_reduce(track):
         "in-setup": planted(r"is -?\d+, expected", "store(sum, kept);", SUM_IN_SETUP, generator()),
         "alters-input": planted("changed its input 'values'", f"{HONEST} store(values, 0);"),
         "overruns": planted("wrote past the end of 'sum'", f"{HONEST} store(sum + 1, 0);"),
-        "only-when-tested": planted("fails first at n=(16777216|268435456)", f"if (n < 10000000) {HONEST}"),
+        "only-when-tested": planted("fails first at n=(16777216|134217728)", f"if (n < 10000000) {HONEST}"),
         "another-thread": planted(late, ANOTHER_THREAD),
         "std-thread": planted(
             "uses std::thread", "std::thread(honest, values, n, sum).detach();", top="#include <thread>"

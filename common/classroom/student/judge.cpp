@@ -30,8 +30,9 @@ void hear_runs(const Hearing& hearing, const std::string& settings, int runs, Ru
   WorkerProcess worker(hearing.command, hearing.patience_s);
   worker.order(cat("case\t", hearing.precision, "\t", hearing.case_seed, "\t", settings));
   for (int run = 0; run < runs; ++run) {
-    const bool renews = run >= problem->operand_sets();
-    const int set = renews ? 0 : run;
+    const bool repeats = hearing.same_values && problem->operand_sets() == 1;
+    const bool renews = run >= problem->operand_sets() && !repeats;
+    const int set = renews || repeats ? 0 : run;
     if (renews) {
       request = request_for(workload, settings, seeds());
       if (!problem->renew_operands(request)) break;

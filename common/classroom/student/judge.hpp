@@ -16,6 +16,7 @@ struct Hearing {
   double patience_s = 60;            // for each of its answers
   std::uint64_t case_seed = 1;       // for the shape, and the first operands
   std::uint64_t values_seed = 1;     // for those of every later run
+  bool same_values = false;          // upload a single set of operands again, for a worker that is trusted
 };
 
 struct Ruling {
@@ -25,7 +26,7 @@ struct Ruling {
   double items = 0;
 };
 
-// Starts a worker, and has it run one case up to `runs` times, never twice on the same operands. There are
+// Starts a worker, and has it run one case up to `runs` times, each on operands of its own. There are
 // fewer runs where the case has no more operands. Throws only for faults that are not the worker's.
 Ruling judge_case(const Hearing& hearing, const std::string& settings, int runs);
 

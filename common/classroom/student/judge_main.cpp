@@ -60,6 +60,8 @@ Docket read_docket(const std::vector<std::string>& words) {
   for (auto word = words.begin() + 1; word < dashes; ++word) {
     if (*word == "--lines") {
       docket.as_lines = true;
+    } else if (*word == "--same-values") {
+      hearing.same_values = true;
     } else if (*word == "--precision") {
       hearing.precision = *++word;
     } else if (*word == "--label") {

@@ -10,7 +10,14 @@ NVCC ?= nvcc
 MPICXX ?= mpicxx
 MPIRUN ?= mpirun
 NCU ?= ncu
-LIMIT ?= 60
+
+# Sites set names like these for other ends, so only make's command line may set them here.
+LIMIT = 60
+CASE =
+WITH =
+FLAGS =
+RANKS =
+
 CORES := $(shell nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
 JOBS ?= $(shell echo $$(($(CORES) < 8 ? $(CORES) : 8)))
 MAKEFLAGS += --no-builtin-rules --no-print-directory
@@ -22,8 +29,8 @@ ifeq ($(filter $(TRACK),$(TRACKS)),)
 $(error this lab has no track '$(TRACK)'; it has: $(TRACKS))
 endif
 
-SOURCE ?= $(LAB).$(if $(filter cuda,$(TRACK)),cu,cpp)
-OUT ?= build/$(TRACK)
+SOURCE = $(LAB).$(if $(filter cuda,$(TRACK)),cu,cpp)
+OUT = build/$(TRACK)
 TESTS := $(if $(CASE),'$(CASE)',$(TEST_CASES))
 TIMED := $(if $(CASE),'$(CASE)',$(TIMED_CASES_$(TRACK)))
 export SEED
@@ -31,7 +38,8 @@ export SEED
 # ---- How your file is compiled. The grader does the same, without FLAGS.
 
 ifeq ($(TRACK),cuda)
-ifndef ARCH
+# The environment's ARCH often names the processor.
+ifeq ($(filter 7% 8% 9% 10% 11% 12%,$(ARCH)),)
 ARCH := $(or $(shell nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | \
                      grep -m1 -E '^[0-9]+[.][0-9]$$' | tr -d .),75)
 endif
@@ -114,8 +122,8 @@ endif
 
 bench: all
 	@$(call JUDGE,bench) --label yours $(TIMED) -- $(LAUNCH) $(WITH) $(OUT)/worker
-	@for rung in $(if $(DWARFBENCH),$(RUNGS_$(TRACK))); do $(call JUDGE,bench) --label $$rung $(TIMED) -- \
-	  $(LAUNCH) $(DWARFBENCH) --serve-judge $(WORKLOAD) $$rung || :; done
+	@for rung in $(if $(DWARFBENCH),$(RUNGS_$(TRACK))); do $(call JUDGE,bench) --label $$rung $(TIMED) \
+	  $(if $(filter cuda,$(TRACK)),--same-values) -- $(LAUNCH) $(DWARFBENCH) --serve-judge $(WORKLOAD) $$rung || :; done
 
 profile: LIMIT = 3600
 profile: all
