@@ -5,6 +5,7 @@
 //     explicit Problem(Request&);                  // generates the input, or takes it from request.files
 //     Shape shape;
 //     Operands operands;                           // or a std::vector of them, to be averaged over
+//     Operands make_operands(Request&) const;      // optional: new ones for grading, if the shape is costly
 //     Output make_output() const;                  // Output has `std::vector<ArrayRef> arrays()`
 //     Work work() const;
 //     Dataset to_dataset() const;                  // what `generate` stores, and the constructor reads back
@@ -97,7 +98,11 @@ template <class W, class T, class Problem, class Check> class TypedProblem final
   bool renew_operands([[maybe_unused]] Request& request) override {
     if constexpr (has_one_set) {
       checks_.clear();
-      problem_.operands = std::move(Problem(request).operands);
+      if constexpr (requires { problem_.make_operands(request); }) {
+        problem_.operands = problem_.make_operands(request);
+      } else {
+        problem_.operands = std::move(Problem(request).operands);
+      }
     }
     return has_one_set;
   }

@@ -58,6 +58,7 @@ template <class T> struct Problem {
         group(*request.group),
         stored(group.sum_of(static_cast<double>(shape.stored()))) {}
 
+  Source<T> make_operands(Request& request) const { return {make_x<T>(request, shape.cols)}; }
   Image<T> make_output() const { return {Array<T>(shape.owned.size())}; }
 
   // CSR with the narrowest offsets that would do, and x and y once each.

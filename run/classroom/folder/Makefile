@@ -128,8 +128,8 @@ bench: all
 profile: LIMIT = 3600
 profile: all
 ifeq ($(TRACK),cuda)
-	@set -- $(TIMED); $(call JUDGE,once) "$$1" -- $(NCU) --set full --import-source yes --launch-count 8 \
-	  --nvtx --nvtx-include lab/ -f -o $(LAB) $(OUT)/worker
+	@set -- $(TIMED); $(call JUDGE,once) "$$1" -- $(NCU) $(NCU_FLAGS) --set full --import-source yes \
+	  --launch-count 8 --nvtx --nvtx-include lab/ -f -o $(LAB) $(OUT)/worker
 	@$(NCU) --import $(LAB).ncu-rep --page details > $(LAB)-profile.txt
 	@echo "Read $(LAB)-profile.txt, or open $(LAB).ncu-rep in Nsight Compute."
 else
