@@ -30,6 +30,8 @@ class Servant {
     const std::vector<std::string> order = split(next_order(), '\t');
     if (order[0] == "case") {
       set_up(order.at(1), std::stoull(order.at(2)), order.at(3));
+    } else if (order[0] == "variant") {
+      take_up(workload_.variant(order.at(1)));
     } else if (order[0] == "load") {
       load(std::stoi(order.at(1)), order.at(2));
     } else if (order[0] == "run") {
@@ -72,7 +74,13 @@ class Servant {
     Request first = request(seed);
     problem_ = workload_.make_problem(precision, first);
     problem_->prepare_without_check();
-    trial_ = std::make_unique<Trial>(*problem_, variant_, precision, default_tuning(variant_));
+    precision_ = precision;
+    take_up(variant_);
+  }
+
+  void take_up(const VariantEntry& variant) {
+    trial_.reset();  // or both would hold their memory
+    trial_ = std::make_unique<Trial>(*problem_, variant, precision_, default_tuning(variant));
     answer("ok");
   }
 
@@ -104,6 +112,7 @@ class Servant {
   const VariantEntry& variant_;
   const Group& group_;
   Socket judge_;
+  std::string precision_;
   std::string settings_;
   std::unique_ptr<AnyProblem> problem_;
   std::unique_ptr<Trial> trial_;

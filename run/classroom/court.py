@@ -62,20 +62,26 @@ class Court:
         self.speed = self.rubric.speed[track]
 
     def test(self, party: Path | str, cases: Sequence[str], ranks: int) -> list[Ruling]:
-        return self.hear("test", party, cases, ranks, self.secret)
+        return self.hear(["test"], party, cases, ranks, self.secret)
 
     def time(self, party: Path | str, case: str) -> Ruling:
         """On values that no process has seen, unless they belong to the shape, as a graph's sources do."""
-        return self.hear("bench", party, [case], self.speed.ranks, secrets.randbits(63))[0]
+        return self.hear(["bench"], party, [case], self.speed.ranks, secrets.randbits(63))[0]
 
-    def hear(self, mode: str, party: Path | str, cases: Sequence[str], ranks: int, seed: int) -> list[Ruling]:
+    def time_together(self, rungs: Sequence[str], case: str) -> list[Ruling]:
+        """In one process, and on one set of values. The list ends at a failure."""
+        return self.hear(["bench", "--rungs", ",".join(rungs)], rungs[0], [case], 1, self.secret)
+
+    def hear(
+        self, mode: list[str], party: Path | str, cases: Sequence[str], ranks: int, seed: int
+    ) -> list[Ruling]:
         rulings = self.hear_once(mode, party, cases, ranks, seed)
         if any(ruling.reason.startswith(PASSING_TROUBLE) for ruling in rulings):
             return self.hear_once(mode, party, cases, ranks, seed)
         return rulings
 
     def hear_once(
-        self, mode: str, party: Path | str, cases: Sequence[str], ranks: int, seed: int
+        self, mode: list[str], party: Path | str, cases: Sequence[str], ranks: int, seed: int
     ) -> list[Ruling]:
         launcher = [*tool("MPIRUN"), "-n", str(ranks)] if self.track == "mpi" else []
         with tempfile.TemporaryDirectory(dir=self.workshop.folder) as name:
@@ -86,9 +92,7 @@ class Court:
             environment = {**clean_environment(), "HOME": str(scratch), "TMPDIR": name}
             environment |= {"SEED": str(self.secret), "VALUES_SEED": str(seed)}
             environment |= MPI_ENVIRONMENT if launcher else {}
-            judge = [str(self.workshop.lab / "build/judge"), mode, "--lines", *cases]
-            # Making new values is most of a hearing. A rung needs none, and on a GPU its time is the same.
-            judge += ["--same-values"] if isinstance(party, str) and self.track == "cuda" else []
+            judge = [str(self.workshop.lab / "build/judge"), *mode, "--lines", *cases]
             judge += ["--precision", self.assignment.precision, "--seconds"]
             if isinstance(party, str):
                 rung = [os.fspath(self.program), "--serve-judge", self.assignment.workload, party]

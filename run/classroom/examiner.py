@@ -59,8 +59,11 @@ class Examiner:
         self.ranks = rank_counts(court.assignment, court.track)
         if all(ruling.passed for ruling in self.check_machine(self.tests, self.ranks[-1])):
             raise MachineError("the starter passes every test, so the tests show nothing")
-        pairs = dict.fromkeys((step.rung, step.case) for step in self.steps)
-        self.rung_seconds = {pair: min(self.time_rung(*pair), self.time_rung(*pair)) for pair in pairs}
+        self.rung_seconds: dict[tuple[str, str], float] = {}
+        for case in court.speed.cases:
+            rungs = list(dict.fromkeys(step.rung for step in self.steps if step.case == case))
+            twice = self.time_rungs(2 * rungs, case)
+            self.rung_seconds |= {(rung, case): min(twice[i :: len(rungs)]) for i, rung in enumerate(rungs)}
 
     def check_machine(self, cases: list[str], ranks: int) -> list[Ruling]:
         """Within the limits, the starter must get as far as an answer, and a rung must pass."""
@@ -80,8 +83,11 @@ class Examiner:
             raise MachineError(f"the rung {rung} fails at {ruling.case}: {ruling.reason}")
         return ruling.seconds
 
-    def time_rung(self, rung: str, case: str) -> float:
-        return self.require(self.court.time(rung, case), rung)
+    def time_rungs(self, rungs: list[str], case: str) -> list[float]:
+        """On a GPU, values that are uploaded again take as long as new ones, which are slow to make."""
+        if self.court.track == "cuda":
+            return list(map(self.require, self.court.time_together(rungs, case), rungs))
+        return [self.require(self.court.time(rung, case), rung) for rung in rungs]
 
     def time_student(self, worker: Path, case: str) -> float:
         ruling = self.court.time(worker, case)
@@ -140,7 +146,7 @@ class Examiner:
         if min(map(margin, steps)) < BORDER:
             own = min(own, self.time_student(worker, case))
         doubtful = {step.rung for step in steps if 1 / BORDER <= margin(step) < BORDER}
-        drift = self.time_rung(steps[0].rung, case) / rung[steps[0].rung]
+        drift = self.time_rungs([steps[0].rung], case)[0] / rung[steps[0].rung]
         if not 1 / DRIFT < drift < DRIFT:
             remarks.append(
                 f"the machine's speed has changed: {steps[0].rung} takes {drift:.2f} times as long"
@@ -153,8 +159,8 @@ class Examiner:
             pairs: dict[str, list[tuple[float, float]]] = {name: [] for name in sorted(doubtful)}
             for _ in range(RETIMES):
                 own = self.time_student(worker, case)
-                for name, timed in pairs.items():
-                    timed.append((own, self.time_rung(name, case)))
+                for timed, theirs in zip(pairs.values(), self.time_rungs(list(pairs), case)):
+                    timed.append((own, theirs))
             for name, timed in pairs.items():
                 seconds[name] = sorted(timed, key=lambda pair: pair[1] / pair[0])[RETIMES // 2]
         return seconds

@@ -37,6 +37,9 @@ class Replay:
         seconds = self.times[party].pop(0)
         return Ruling("pass" if seconds else "wrong", case, seconds)
 
+    def time_together(self, rungs, case):
+        return [self.time(rung, case) for rung in rungs]
+
 
 def examine(court, **failing):
     examiner = Examiner(court, STARTER)
@@ -71,6 +74,12 @@ class SpeedMarks(unittest.TestCase):
         marks = examine(Replay([3] * 4, [2, 2, 1, 1, 1, 1]))
         self.assertEqual(marks.score("speed"), 30)
         self.assertIn("takes 0.50 times as long", marks.remarks[0])
+
+    def test_rungs_that_are_timed_together_keep_their_own_times(self):
+        court = Replay([], [5, 3])
+        court.track, court.times["other"] = "cuda", [1, 2]
+        court.speed = Speed("nothing", [Step(1, 1, "omp", "n=9"), Step(1, 1, "other", "n=9")], 1)
+        self.assertEqual(Examiner(court, STARTER).rung_seconds, {("omp", "n=9"): 3, ("other", "n=9"): 1})
 
     def test_a_speed_beyond_belief_is_pointed_out(self):
         self.assertIn("10.0 times as fast", examine(Replay([0.1], [1, 1, 1])).remarks[0])

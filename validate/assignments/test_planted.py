@@ -57,6 +57,13 @@ class OpenMp(PlantedTest):
         (self.folder / "harness/judge.cpp").touch()
         self.assertIn("All tests pass", self.call(*make))
 
+    def test_the_judge_times_rungs_in_turn_until_one_fails(self):
+        self.dwarfbench("assignment", "export", "reduce", ".")
+        self.call("make", "-j2", "build/judge", "TRACK=omp")
+        judge = [self.folder / "build/judge", "bench", "--lines", "--rungs", "omp,omp,absent,omp", "n=1000"]
+        said = self.call(*judge, "--", self.program, "--serve-judge", "reduce", "omp", status=1)
+        self.assertRegex(said, r"^(pass\tn=1000\t\S*[1-9]\S*\t\n){2}failed\t.*variant 'absent'.*\n$")
+
     def test_a_stencil_with_its_directions_swapped_fails(self):
         self.dwarfbench("assignment", "export", "hotspot", ".")
         self.write(

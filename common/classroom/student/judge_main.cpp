@@ -30,6 +30,7 @@ struct Docket {
   std::string mode;
   Hearing hearing;
   std::vector<std::string> cases;
+  std::vector<std::string> rungs;  // to time in one worker
   std::string label;
   bool as_lines = false;
 };
@@ -60,8 +61,8 @@ Docket read_docket(const std::vector<std::string>& words) {
   for (auto word = words.begin() + 1; word < dashes; ++word) {
     if (*word == "--lines") {
       docket.as_lines = true;
-    } else if (*word == "--same-values") {
-      hearing.same_values = true;
+    } else if (*word == "--rungs") {
+      docket.rungs = split(*++word, ',');
     } else if (*word == "--precision") {
       hearing.precision = *++word;
     } else if (*word == "--label") {
@@ -113,26 +114,31 @@ void tell_student(const Docket& docket, const std::string& settings, const Rulin
   }
 }
 
+void announce(const Docket& docket, const std::string& settings, const Ruling& ruling) {
+  const bool is_timed = ruling.status == "pass" && docket.mode == "bench";
+  const double seconds = is_timed ? median_after_first(ruling.seconds, settings) : 0;
+  if (docket.as_lines) {
+    std::printf("%s\t%s\t%.9g\t%s\n", ruling.status.c_str(), settings.c_str(), seconds,
+                ruling.reason.c_str());
+  } else {
+    tell_student(docket, settings, ruling, seconds);
+  }
+  std::fflush(stdout);
+}
+
 int hear(Docket docket) {
   if (docket.mode == "test" && docket.cases.size() > 1) put_smallest_first(docket);
-  const bool times = docket.mode == "bench";
+  const int untimed_runs = docket.mode == "test" ? 2 : 1;
+  const int runs = docket.mode == "bench" ? 1 + timed_runs : untimed_runs;
   int status = 0;
   for (const std::string& settings : docket.cases) {
-    const Ruling ruling = judge_case(docket.hearing, settings,
-                                     times                   ? 1 + timed_runs
-                                     : docket.mode == "test" ? 2
-                                                             : 1);
-    const bool passed = ruling.status == "pass";
-    const double seconds = passed && times ? median_after_first(ruling.seconds, settings) : 0;
-    if (docket.as_lines) {
-      std::printf("%s\t%s\t%.9g\t%s\n", ruling.status.c_str(), settings.c_str(), seconds,
-                  ruling.reason.c_str());
-    } else {
-      tell_student(docket, settings, ruling, seconds);
-    }
-    std::fflush(stdout);
-    if (!passed) status = 1;
-    if (!passed && (!docket.as_lines || ruling.status == "timeout")) break;
+    const std::vector<Ruling> rulings = docket.rungs.empty()
+                                            ? std::vector{judge_case(docket.hearing, settings, runs)}
+                                            : judge_rungs(docket.hearing, settings, runs, docket.rungs);
+    for (const Ruling& ruling : rulings) announce(docket, settings, ruling);
+    if (rulings.back().status == "pass") continue;
+    status = 1;
+    if (!docket.as_lines || rulings.back().status == "timeout") break;
   }
   return status;
 }

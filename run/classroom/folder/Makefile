@@ -123,7 +123,7 @@ endif
 bench: all
 	@$(call JUDGE,bench) --label yours $(TIMED) -- $(LAUNCH) $(WITH) $(OUT)/worker
 	@for rung in $(if $(DWARFBENCH),$(RUNGS_$(TRACK))); do $(call JUDGE,bench) --label $$rung $(TIMED) \
-	  $(if $(filter cuda,$(TRACK)),--same-values) -- $(LAUNCH) $(DWARFBENCH) --serve-judge $(WORKLOAD) $$rung || :; done
+	  $(if $(filter cuda,$(TRACK)),--rungs $$rung) -- $(LAUNCH) $(DWARFBENCH) --serve-judge $(WORKLOAD) $$rung || :; done
 
 profile: LIMIT = 3600
 profile: all
