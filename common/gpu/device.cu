@@ -5,6 +5,7 @@
 #include "common/cpu/topology.hpp"
 #include "common/gpu/device.hpp"
 #include "common/gpu/error.cuh"
+#include "common/gpu/features.hpp"
 #include "common/gpu/nvml.hpp"
 
 namespace dwarfbench {
@@ -13,7 +14,13 @@ namespace {
 int chosen_device = 0;
 
 // Every file is compiled for the same architectures, so the driver's choice for this kernel holds for all.
+// Its bound tells whether that is sm_90a, which no other attribute does.
+constexpr int threads_with_wgmma = 128;
+#ifdef __CUDA_ARCH_FEAT_SM90_ALL
+__global__ void __launch_bounds__(threads_with_wgmma) witness() {}
+#else
 __global__ void witness() {}
+#endif
 
 std::string version_text(int version) { return cat(version / 1000, ".", version % 1000 / 10); }
 
@@ -73,6 +80,13 @@ void choose_gpu(int device) { chosen_device = device; }
 const Gpu& current_gpu() {
   static const Gpu gpu = open_gpu();
   return gpu;
+}
+
+bool code_has_wgmma() {
+  current_gpu();
+  cudaFuncAttributes loaded{};
+  CUDA_CHECK(cudaFuncGetAttributes(&loaded, witness));
+  return loaded.maxThreadsPerBlock == threads_with_wgmma;
 }
 
 }  // namespace dwarfbench

@@ -3,6 +3,7 @@
 #include "common/base/stopwatch.hpp"
 #include "common/base/text.hpp"
 #include "common/gpu/device.hpp"
+#include "common/gpu/features.hpp"
 #include "common/gpu/profiler_range.hpp"
 #include "common/workload/registry.hpp"
 
@@ -14,8 +15,9 @@ std::string why_unrunnable(const VariantEntry& variant, std::string_view precisi
   if (variant.backend == Backend::cpu) return "";
   try {
     const Gpu& gpu = current_gpu();
-    if (gpu.code_architecture >= variant.info.architecture) return "";
-    return cat("needs sm_", variant.info.architecture, "; the card is sm_", gpu.architecture,
+    const int needed = variant.info.architecture;
+    if (needed == sm_90a ? code_has_wgmma() : gpu.code_architecture >= needed) return "";
+    return cat("needs sm_", needed == sm_90a ? "90a" : cat(needed), "; the card is sm_", gpu.architecture,
                " and runs code built for sm_", gpu.code_architecture);
   } catch (const Skip& no_gpu) {
     return no_gpu.what();

@@ -4,6 +4,7 @@
 #include "common/gpu/launch.cuh"
 #include "common/gpu/stream.cuh"
 #include "common/gpu/tensor.cuh"
+#include "common/gpu/wgmma.cuh"
 #include "common/probe/gpu_arithmetic.cuh"
 
 namespace dwarfbench {

@@ -13,8 +13,8 @@ std::optional<Limit> limit_of(const Work& work, double run_s, const Values& ceil
   };
 
   const double bandwidth = std::max({ceiling("read_gb_s"), ceiling("copy_gb_s"), ceiling("triad_gb_s")});
-  double peak = ceiling(cat(precision, "_gflop_s"));
-  if (unit == ComputeUnit::tensor || (unit == ComputeUnit::tensor_in_f64 && precision == "f64")) {
+  double peak = ceiling(cat(precision == "bf16" ? "f32" : precision, "_gflop_s"));  // FMA units widen bf16
+  if (unit == ComputeUnit::tensor || (unit == ComputeUnit::tensor_in_f64 && precision != "f32")) {
     peak = std::max(peak, ceiling(cat("tensor_", precision == "f32" ? "tf32" : precision, "_gflop_s")));
   }
   if (bandwidth == 0 || (peak == 0 && work.flops > 0)) return std::nullopt;

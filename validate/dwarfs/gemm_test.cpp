@@ -93,6 +93,32 @@ TEST(Gemm, OneElementOffByOnePercentFailsAtTheLargeSize) {
   }
 }
 
+TEST(Gemm, Bf16RoundsToTheNearestAndTiesToEven) {
+  EXPECT_EQ(Bf16(1 + 0x1p-8F), 1);
+  EXPECT_EQ(Bf16(1 + 0x3p-8F), 1 + 0x1p-6F);
+  EXPECT_EQ(Bf16(-1 - 0x1.1p-8F), -1 - 0x1p-7F);
+  const Dataset huge = dataset_of({1, 1, 1}, {3.4e38}, {1e-30});
+  EXPECT_TRUE(mentions(refusal([&] { make_problem(find_workload("gemm"), "bf16", "", {huge}); }),
+                       "too large for bf16"));
+}
+
+TEST(Gemm, Bf16CheckWantsF32SumsAndSeesOnePercentAtTheLargeSize) {
+  const Workload& workload = find_workload("gemm");
+  const auto problem = make_problem(workload, "bf16", "m=2 n=8192 k=8192");
+  const Measurement result = measure_once(*problem, {workload, workload.variant("omp"), "bf16"});
+  ASSERT_EQ(result.status, Status::ok) << result.reason;
+  EXPECT_EQ(problem->check(0).note, "");
+  EXPECT_EQ(problem->work().bytes, 2 * (2 + 8192) * 8192 + 4 * 2 * 8192);
+
+  const ArrayRef c = problem->output()[0];
+  const double right = element(c, 77);
+  set_element(c, 77, right + 0.01 * result.summary.real("norm2_c") / 128);
+  EXPECT_FALSE(problem->check(0).passed());
+  set_element(c, 77, right);
+  for (Index i = 0; i < c.size(); ++i) set_element(c, i, Bf16(static_cast<float>(element(c, i))));
+  EXPECT_FALSE(problem->check(0).passed());
+}
+
 TEST(Gemm, TheRecordSaysWhenOnePercentCouldPass) {
   const Dimensions shape{1, 4096, 4096};
   Factors<float> in = random_factors(shape);

@@ -20,6 +20,17 @@ TEST(GpuViews, GemmTakesViewsAlphaAndBeta) {
   });
 }
 
+TEST(GpuViews, GemmOnTensorCoresTakesViewsAlphaAndBeta) {
+  SKIP_WITHOUT_GPU();
+  if (!gemm::can_multiply_on_tensor_cores()) GTEST_SKIP() << "not on this card";
+  expect_multiplies_views([](Dense<double>& memory, const auto& place) {
+    DeviceDense<double> device(memory.rows, memory.cols);
+    device.upload(memory);
+    gemm::multiply_on_tensor_cores(place(device.view()), nullptr);
+    device.download(memory);
+  });
+}
+
 TEST(GpuViews, HotspotAdvancesABand) {
   SKIP_WITHOUT_GPU();
   expect_advances_a_band([](auto rule, const Dense<double>& from, const Dense<double>& power,

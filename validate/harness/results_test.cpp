@@ -109,9 +109,13 @@ TEST(Speedup, IsOverTheFastestCorrectCpuVariant) {
 }
 
 TEST(Limit, IsTheRooflineOfTheUnitInUse) {
-  const Values ceilings = {{"read_gb_s", 100.0},           {"copy_gb_s", 80.0},
-                           {"f32_gflop_s", 1000.0},        {"f64_gflop_s", 500.0},
-                           {"tensor_f64_gflop_s", 2000.0}, {"tensor_tf32_gflop_s", 8000.0}};
+  const Values ceilings = {{"read_gb_s", 100.0},
+                           {"copy_gb_s", 80.0},
+                           {"f32_gflop_s", 1000.0},
+                           {"f64_gflop_s", 500.0},
+                           {"tensor_f64_gflop_s", 2000.0},
+                           {"tensor_tf32_gflop_s", 8000.0},
+                           {"tensor_bf16_gflop_s", 16000.0}};
   const auto expect = [&](Work work, const char* precision, ComputeUnit unit, double fraction,
                           const char* bound) {
     const Limit limit = limit_of(work, 2, ceilings, precision, unit).value();
@@ -123,6 +127,8 @@ TEST(Limit, IsTheRooflineOfTheUnitInUse) {
   expect({1e12, 1}, "f64", ComputeUnit::tensor_in_f64, 0.25, "compute");
   expect({1e12, 1}, "f32", ComputeUnit::tensor_in_f64, 0.5, "compute");
   expect({1e12, 1}, "f32", ComputeUnit::tensor, 0.0625, "compute");
+  expect({1e12, 1}, "bf16", ComputeUnit::fma, 0.5, "compute");
+  expect({1e12, 1}, "bf16", ComputeUnit::tensor_in_f64, 0.03125, "compute");
   expect({0, 50e9}, "i32", ComputeUnit::fma, 0.25, "memory");
   EXPECT_FALSE(limit_of({1, 1}, 1, {}, "f32", ComputeUnit::fma));
 }

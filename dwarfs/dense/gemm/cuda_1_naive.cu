@@ -23,7 +23,7 @@ template <class T> struct Naive : OnDevice<T> {
   }
 };
 
-const auto registered = add_rung<Gemm, Naive>({
+const auto registered = add_rung<Gemm, Naive, float, double>({
     .name = "cuda-1-naive",
     .idea = "one thread per element of C",
     .kernels = {"thread_per_element"},

@@ -23,7 +23,7 @@ template <class T> struct Coalesced : OnDevice<T> {
   }
 };
 
-const auto registered = add_rung<Gemm, Coalesced>({
+const auto registered = add_rung<Gemm, Coalesced, float, double>({
     .name = "cuda-2-coalesced",
     .idea = "neighbouring threads take neighbouring columns",
     .techniques = {Technique::coalesced_access},

@@ -40,7 +40,7 @@ template <class T> struct Shared : OnDevice<T> {
   int side;
 };
 
-const auto registered = add_rung<Gemm, Shared>({
+const auto registered = add_rung<Gemm, Shared, float, double>({
     .name = "cuda-3-shared",
     .idea = "tiles of A and B in shared memory",
     .techniques = {Technique::dedicated_memories, Technique::spatial_blocking},

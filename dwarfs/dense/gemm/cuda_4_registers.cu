@@ -61,7 +61,7 @@ template <class T> struct Registers : OnDevice<T> {
   int depth;
 };
 
-const auto registered = add_rung<Gemm, Registers>({
+const auto registered = add_rung<Gemm, Registers, float, double>({
     .name = "cuda-4-registers",
     .idea = "an 8 x 8 patch of C in each thread's registers",
     .techniques = {Technique::register_blocking, Technique::varying_work_per_thread,

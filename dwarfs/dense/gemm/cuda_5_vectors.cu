@@ -68,7 +68,7 @@ template <class T> struct Vectors : OnDevice<T> {
   }
 };
 
-const auto registered = add_rung<Gemm, Vectors>({
+const auto registered = add_rung<Gemm, Vectors, float, double>({
     .name = "cuda-5-vectors",
     .idea = "16-byte loads without bank conflicts",
     .techniques = {Technique::vectorization, Technique::dedicated_memories},

@@ -115,7 +115,7 @@ __global__ void __launch_bounds__(Tile::threads, Tile::blocks_per_multiprocessor
         reading = reading + 1 == Tile::stages ? 0 : reading + 1;
       }
       read_step((l + 1) % Tile::depth);
-      add_outer_product(sums, a[l % 2], b[l % 2]);
+      add_outer_product_in_zigzag(sums, a[l % 2], b[l % 2]);
     }
   }
   store_sums(p.c, corner, rows, cols, sums, p.alpha, p.beta);
@@ -136,7 +136,7 @@ template <class T> struct Pipelined : OnDevice<T> {
   }
 };
 
-const auto registered = add_rung<Gemm, Pipelined>({
+const auto registered = add_rung<Gemm, Pipelined, float, double>({
     .name = "cuda-6-pipelined",
     .idea = "warp tiles, with asynchronous copies into stages of shared memory",
     .techniques = {Technique::prefetching, Technique::warp_centric_programming,
@@ -148,7 +148,7 @@ const auto registered = add_rung<Gemm, Pipelined>({
 
 template <class T> void multiply_on_gpu(const Multiplication<T>& product, cudaStream_t stream) {
   using Large =
-      std::conditional_t<sizeof(T) == 4, Tiling<T, 16, 8, 1, 4, 16, 2, 2>, Tiling<T, 8, 8, 2, 4, 8, 3, 1>>;
+      std::conditional_t<sizeof(T) == 4, Tiling<T, 8, 16, 2, 4, 8, 4, 1>, Tiling<T, 8, 8, 2, 4, 8, 3, 1>>;
   using Small = Tiling<T, 4, 8, 2, 2, 16, 3, 2>;
   if (product.c.rows == 0 || product.c.cols == 0) return;
   // Large tiles read less for each product, but a small C has too few of them to fill the card.

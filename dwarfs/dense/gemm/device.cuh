@@ -10,7 +10,7 @@ namespace dwarfbench::gemm {
 template <class T> struct Matrices {
   DenseView<const T> a;
   DenseView<const T> b;
-  DenseView<T> c;
+  DenseView<SumOf<T>> c;
 };
 
 template <class T> class OnDevice : public GpuVariant<Gemm, T> {
@@ -34,7 +34,7 @@ template <class T> class OnDevice : public GpuVariant<Gemm, T> {
  private:
   DeviceDense<T> a_;
   DeviceDense<T> b_;
-  DeviceDense<T> c_;
+  DeviceDense<SumOf<T>> c_;
 };
 
 }  // namespace dwarfbench::gemm

@@ -14,6 +14,30 @@ std::vector<DenseSource> sources_of(const Request& request) {
   return DenseSource::find(request.files, {"a", "b"});
 }
 
+template <class T> Dense<T> read_factor(const DenseSource& source, Range rows) {
+  Dense<SumOf<T>> wide = source.read<SumOf<T>>(rows);
+  if constexpr (std::is_same_v<T, Bf16>) {
+    auto narrow = Array<T>::from(wide.values.size(), [&](Index i) { return wide.values[i]; });
+    if (std::ranges::any_of(narrow, [](float value) { return std::isinf(value); }))
+      source.file().fail("a value is too large for bf16");
+    return {wide.rows, wide.cols, rows, std::move(narrow)};
+  } else {
+    return wide;
+  }
+}
+
+// Files have no bf16, so it is stored as the f32 of the same value.
+template <class T> void add_factor(Dataset& dataset, const char* name, const Dense<T>& factor) {
+  const auto fetch = [&factor](Range rows, void* to) {
+    std::copy_n(&factor.view()(rows.begin, 0), rows.size() * factor.cols, static_cast<SumOf<T>*>(to));
+  };
+  if constexpr (std::is_same_v<T, Bf16>) {
+    dataset.add({name, ElementType::f32, {factor.owned.size(), factor.cols}, fetch});
+  } else {
+    borrow_dense(dataset, name, factor);
+  }
+}
+
 Dimensions dimensions_of(const Request& request) {
   const Values& params = request.params;
   if (request.files.empty()) return {params.integer("m"), params.integer("n"), params.integer("k")};
@@ -28,7 +52,9 @@ template <class T> Work work_of(const Dimensions& shape) {
   const auto m = static_cast<double>(shape.m);
   const auto n = static_cast<double>(shape.n);
   const auto k = static_cast<double>(shape.k);
-  return {.flops = 2 * m * n * k, .bytes = (m * k + k * n + m * n) * sizeof(T), .items = 2 * m * n * k};
+  return {.flops = 2 * m * n * k,
+          .bytes = (m * k + k * n) * sizeof(T) + m * n * sizeof(SumOf<T>),
+          .items = 2 * m * n * k};
 }
 
 double area(const Block& block) {
@@ -61,7 +87,9 @@ template <class T> struct Problem {
     const Range depth = group.share(shape.k);
     const double elements = area({rows, {0, shape.k + shape.n}}) + area({depth, {0, shape.n}}) +
                             (group.size() > 1 ? elements_in_summa(shape, group) : 0);
-    return elements * sizeof(T) + Check<T>::bytes_needed(shape, group);
+    // The CPU's variants widen bf16 factors, so those take both sizes. C is counted as if it did too.
+    const std::size_t element_bytes = sizeof(SumOf<T>) + (std::is_same_v<T, Bf16> ? sizeof(T) : 0);
+    return elements * static_cast<double>(element_bytes) + Check<T>::bytes_needed(shape, group);
   }
 
   explicit Problem(Request& request) : shape(dimensions_of(request)), group(*request.group) {
@@ -72,7 +100,7 @@ template <class T> struct Problem {
                   random_dense<T>(shape.k, shape.n, depth, {request.seed, 1})};
     } else {
       const auto sources = sources_of(request);
-      operands = {sources[0].read<T>(rows), sources[1].read<T>(depth)};
+      operands = {read_factor<T>(sources[0], rows), read_factor<T>(sources[1], depth)};
       request.params = {{"m", shape.m}, {"n", shape.n}, {"k", shape.k}};
     }
   }
@@ -82,8 +110,8 @@ template <class T> struct Problem {
 
   Dataset to_dataset() const {
     Dataset dataset;
-    borrow_dense(dataset, "a", operands.a);
-    borrow_dense(dataset, "b", operands.b);
+    add_factor(dataset, "a", operands.a);
+    add_factor(dataset, "b", operands.b);
     return dataset;
   }
 
@@ -116,7 +144,7 @@ const auto registered = add_workload<Gemm, Problem, Check>({
               .medium = "m=4096 n=4096 k=4096",
               .large = "m=8192 n=8192 k=8192"},
     .awkward = {"n=1", "m=35 n=79 k=19", "m=1 n=257 k=131", "m=257 n=1 k=7", "m=129 n=127 k=1", "n=128",
-                "m=255 n=513 k=401", "m=3 n=5 k=20011", "m=1409 n=1535 k=49"},
+                "m=255 n=513 k=401", "m=3 n=5 k=20011", "m=1409 n=1535 k=49", "m=2177 n=4111 k=330"},
     .files = 2,
     .reads_tables = true,
     .settle = settle,

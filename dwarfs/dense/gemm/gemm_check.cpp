@@ -12,6 +12,12 @@ namespace {
 
 constexpr double row_factor = 3;  // how many allowances one sum may be off
 
+// What rounding explains in a sum of k terms of mixed sign. In bf16 the sum stays in the tensor cores, which
+// cut it towards zero after every 16 terms. Those errors do not cancel.
+template <class T> double relative_error(double k) {
+  return unit_roundoff<SumOf<T>> * (2 * std::sqrt(k) + (std::is_same_v<T, Bf16> ? k / 16 : 0));
+}
+
 // A row of a matrix times W, kept apart by component so that loops over the strands vectorize.
 struct Strands {
   double high[strands] = {};
@@ -95,11 +101,11 @@ template <class T> std::array<Projection, strands> expect_row(const RowSums& sum
   const double drift = std::max(0.0, std::sqrt(all_peaks) - 3 * std::sqrt(all_squares));
 
   const double underflow =
-      k * std::max<double>(std::numeric_limits<T>::min(), 1e-150);  // of T, or of the squares
+      k * std::max<double>(std::numeric_limits<SumOf<T>>::min(), 1e-150);  // of the sums, or of the squares
   std::array<Projection, strands> row{};
   for (int g = 0; g < strands; ++g) {
-    row[g] = {result.sum(g),
-              unit_roundoff<T> * (2 * std::sqrt(k * result.squares[g]) + k / 2 * drift) + underflow};
+    row[g] = {result.sum(g), relative_error<T>(k) * std::sqrt(result.squares[g]) +
+                                 unit_roundoff<SumOf<T>> * k / 2 * drift + underflow};
   }
   return row;
 }
@@ -125,11 +131,11 @@ Check<T>::Check(const Dimensions& shape, const Factors<T>& in, const Group& grou
   for (Index i = 0; i < rows_.size(); ++i) rows_[i] = expect_row<T>(sums[i], static_cast<double>(shape.k));
 
   const auto largest = [](const Array<T>& values) {
-    return max_over(values.size(), [&](Index i) { return std::abs(values[i]); });
+    return max_over(values.size(), [&](Index i) { return std::abs(static_cast<double>(values[i])); });
   };
   const double largest_a = group.max_of(largest(in.a.values));
   const double largest_b = group.max_of(largest(in.b.values));
-  if (largest_a * largest_b * static_cast<double>(shape.k) > checkable_limit<T>) {
+  if (largest_a * largest_b * static_cast<double>(shape.k) > checkable_limit<SumOf<T>>) {
     throw InputError(cat("A B could be too large for ", precision_name<T>));
   }
   for (const double size : {largest_a, largest_b}) {
@@ -142,7 +148,7 @@ Check<T>::Check(const Dimensions& shape, const Factors<T>& in, const Group& grou
 
 template <class T> Verdict Check<T>::operator()(const Product<T>& out) const {
   const int used = static_cast<int>(std::min<Index>(strands, shape_.n));
-  const double nominal = 2 * unit_roundoff<T> * std::sqrt(static_cast<double>(shape_.k));
+  const double nominal = relative_error<T>(static_cast<double>(shape_.k));
 
   WorstElement worst;
   double squares = 0;
@@ -176,5 +182,6 @@ template <class T> Verdict Check<T>::operator()(const Product<T>& out) const {
 
 template class Check<float>;
 template class Check<double>;
+template class Check<Bf16>;
 
 }  // namespace dwarfbench::gemm

@@ -1,4 +1,4 @@
-// SUMMA around the top rung's kernel.
+// SUMMA around the kernel of cuda-6-pipelined, or in f64 that of cuda-7-tensor-mma.
 
 #include "common/mpi/on_gpu.cuh"
 #include "dwarfs/dense/gemm/summa.hpp"
@@ -12,15 +12,19 @@ template <class T> class MpiCuda : public Summa<T, OnGpu> {
 
  private:
   void multiply(const Multiplication<T>& product, GpuLink& /*link*/, cudaStream_t stream) override {
+    if constexpr (std::is_same_v<T, double>) {
+      if (can_multiply_on_tensor_cores()) return multiply_on_tensor_cores(product, stream);
+    }
     multiply_on_gpu(product, stream);
   }
 };
 
-const auto registered = add_distributed<Gemm, MpiCuda>({
+const auto registered = add_distributed<Gemm, MpiCuda, float, double>({
     .name = "mpi-cuda",
-    .idea = "SUMMA on a grid of ranks, around the top rung's kernel",
+    .idea = "SUMMA on a grid of ranks, around a tuned kernel",
     .techniques = {Technique::spatial_blocking, Technique::prefetching, Technique::host_communication},
-    .kernels = {"pipelined"},
+    .kernels = {"pipelined", "by_mma"},
+    .unit = ComputeUnit::tensor_in_f64,
 });
 
 }  // namespace

@@ -25,7 +25,7 @@ template <class T> class MpiOmp : public Summa<T, OnHost> {
   CpuMultiplier<T> kernel_;
 };
 
-const auto registered = add_distributed<Gemm, MpiOmp>({
+const auto registered = add_distributed<Gemm, MpiOmp, float, double>({
     .name = "mpi-omp",
     .idea = "SUMMA on a grid of ranks, around the reference's kernel",
     .techniques = {Technique::spatial_blocking, Technique::prefetching},

@@ -36,4 +36,8 @@ template <class T> class CpuMultiplier {
 
 template <class T> void multiply_on_gpu(const Multiplication<T>& product, cudaStream_t stream);
 
+// The second needs a card for which the first is true.
+bool can_multiply_on_tensor_cores();
+void multiply_on_tensor_cores(const Multiplication<double>& product, cudaStream_t stream);
+
 }  // namespace dwarfbench::gemm

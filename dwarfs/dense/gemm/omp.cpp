@@ -6,8 +6,8 @@
 #include <algorithm>
 
 #include "common/cpu/simd.hpp"
-#include "dwarfs/dense/gemm/gemm.hpp"
 #include "dwarfs/dense/gemm/multiply.hpp"
+#include "dwarfs/dense/gemm/widened.hpp"
 
 namespace dwarfbench::gemm {
 namespace {
@@ -81,7 +81,9 @@ template <class T> struct Reference : CpuVariant<Gemm, T> {
   CpuMultiplier<T> multiply;
 };
 
-const auto registered = add_reference<Gemm, Reference>({
+template <class T> using Omp = InAnyPrecision<Reference, T>;
+
+const auto registered = add_reference<Gemm, Omp>({
     .name = "omp",
     .idea = "packed panels and a register-blocked micro-kernel",
     .techniques = {Technique::spatial_blocking, Technique::register_blocking, Technique::vectorization},

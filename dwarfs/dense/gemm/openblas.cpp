@@ -2,7 +2,7 @@
 
 #include <cblas.h>
 
-#include "dwarfs/dense/gemm/gemm.hpp"
+#include "dwarfs/dense/gemm/widened.hpp"
 
 namespace dwarfbench::gemm {
 namespace {
@@ -26,7 +26,9 @@ template <class T> struct OpenBlas : CpuVariant<Gemm, T> {
   }
 };
 
-const auto registered = add_library<Gemm, OpenBlas>({
+template <class T> using Library = InAnyPrecision<OpenBlas, T>;
+
+const auto registered = add_library<Gemm, Library>({
     .name = "openblas",
     .idea = "cblas_sgemm and cblas_dgemm",
     .own_threads = true,

@@ -28,6 +28,20 @@ __device__ void add_outer_product(T (&sums)[Rows][Cols], const T (&a)[Rows], con
   }
 }
 
+// The same in a zigzag, so that each multiply-add shares an operand with the one before. That one comes from
+// a small cache, and spares the register banks a read.
+template <class T, int Rows, int Cols>
+__device__ void add_outer_product_in_zigzag(T (&sums)[Rows][Cols], const T (&a)[Rows], const T (&b)[Cols]) {
+#pragma unroll
+  for (int j = 0; j < Cols; ++j) {
+#pragma unroll
+    for (int down = 0; down < Rows; ++down) {
+      const int i = j % 2 == 0 ? down : Rows - 1 - down;
+      sums[i][j] += a[i] * b[j];
+    }
+  }
+}
+
 // A thread's share of a row of a tile, as packets that are `Lanes` packets apart. Neighbouring threads then
 // hold neighbouring packets, which lie in different banks of shared memory.
 template <class T, int Lanes> struct Interleaved {
