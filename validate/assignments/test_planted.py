@@ -22,9 +22,8 @@ class PlantedTest(LabTest):
             self.write(f"class/{student}{suffix}", source)
         self.write(f"class/zealous{suffix}", (MODELS / f"{name}{suffix}").read_text())  # who comes last
         rubric = (lab(name).folder / "rubric.ini").read_text()
-        self.write(
-            "rubric.ini", f"{rubric}\n[limits]\nseconds = 5\nmemory_mb = {1500 + 2500 * (track == 'cuda')}\n"
-        )
+        seconds, memory_mb = (20, 4000) if track == "cuda" else (5, 1500)
+        self.write("rubric.ini", f"{rubric}\n[limits]\nseconds = {seconds}\nmemory_mb = {memory_mb}\n")
         self.grade(name, "class", "--rubric", "rubric.ini")
 
         rows = self.rows()
