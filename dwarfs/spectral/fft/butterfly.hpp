@@ -55,16 +55,19 @@ constexpr double cosine_series(int k, int n) {
 template <int K, int N> inline constexpr double cosine = cosine_series(K, N);
 template <int K, int N> inline constexpr double sine = cosine_series(4 * K + 3 * N, 4 * N);
 
-// z exp(-2 pi i K / N)
+// a + w b and a - w b, where w = exp(-2 pi i K / N). With its cosine taken out of w, they are six fused
+// multiply-adds.
 template <class T, int K, int N, class V>
-DWARFBENCH_HOST_DEVICE inline Complex<V> rotated(const Complex<V>& z) {
-  if constexpr (K == 0) {
-    return z;
-  } else if constexpr (4 * K == N) {
-    return z.times_minus_i();
-  } else {
-    return z * Complex<T>{T(cosine<K, N>), T(-sine<K, N>)};
+DWARFBENCH_HOST_DEVICE inline void butterfly(const Complex<V>& a, const Complex<V>& b, Complex<V>& sum,
+                                             Complex<V>& difference) {
+  Complex<V> turned = b;
+  if constexpr (4 * K == N) {
+    turned = b.times_minus_i();
+  } else if constexpr (K > 0) {
+    turned = (b + b.times_minus_i().scaled(T(sine<K, N> / cosine<K, N>))).scaled(T(cosine<K, N>));
   }
+  sum = a + turned;
+  difference = a - turned;
 }
 
 // The transform of R values of precision T, in place and in natural order.
@@ -79,11 +82,7 @@ template <class T, int R, class V> DWARFBENCH_HOST_DEVICE inline void small_dft(
     });
     small_dft<T>(even);
     small_dft<T>(odd);
-    unrolled<half>([&](auto k) {
-      const Complex<V> turned = rotated<T, decltype(k)::value, R>(odd[k]);
-      v[k] = even[k] + turned;
-      v[k + half] = even[k] - turned;
-    });
+    unrolled<half>([&](auto k) { butterfly<T, decltype(k)::value, R>(even[k], odd[k], v[k], v[k + half]); });
   } else if constexpr (R > 1) {  // direct sums, in which terms j and R - j share a cosine and a sine
     const Complex<V> first = v[0];
     Complex<V> sum[half];
