@@ -18,10 +18,31 @@ __device__ void multiply_by_powers(Complex<T> (&v)[E], const Power& power) {
   }
 }
 
+// The twiddles between the two passes of a Rows x Cols matrix, where v[i] is in row t + i Rows / E of column
+// `col`. `roots` is from nested_roots(), up to E * Cols.
+template <int Rows, int Cols, class T, int E>
+__device__ void twiddle_column(Complex<T> (&v)[E], int t, int col, const Complex<T>* roots) {
+  Complex<T> w[E] = {computed_root(T(2) / (Rows * Cols) * static_cast<T>(t * col))};
+#pragma unroll
+  for (int i = 0; i < E; ++i) {
+    const int lowest_bit = i & -i;
+    if (i > 0) w[i] = w[i - lowest_bit] * roots[E * Cols / lowest_bit + col];
+    v[i] = v[i] * w[i];
+  }
+}
+
 // A thread's place: it is number t of those that work on one of the block's lines.
 struct Seat {
   int line;
   int t;
+
+  // Neighbouring threads sit on one line, or on neighbouring lines.
+  __device__ static Seat along(unsigned thread, unsigned threads_per_line) {
+    return {static_cast<int>(thread / threads_per_line), static_cast<int>(thread % threads_per_line)};
+  }
+  __device__ static Seat across(unsigned thread, unsigned lines) {
+    return {static_cast<int>(thread % lines), static_cast<int>(thread / lines)};
+  }
 };
 
 // N / E threads transform N points. Thread t holds the points t + i N / E in v[i], before and after.

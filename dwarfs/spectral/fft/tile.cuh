@@ -25,8 +25,7 @@ template <class T> struct Tile {
   // otherwise across the lines.
   __device__ static Seat seat(bool contiguous, unsigned threads_per_line) {
     if (!contiguous) return {static_cast<int>(threadIdx.x), static_cast<int>(threadIdx.y)};
-    const unsigned thread = threadIdx.y * blockDim.x + threadIdx.x;
-    return {static_cast<int>(thread / threads_per_line), static_cast<int>(thread % threads_per_line)};
+    return Seat::along(threadIdx.y * blockDim.x + threadIdx.x, threads_per_line);
   }
   __device__ Seat reading_seat(int threads_per_line) const {
     return seat(pass.columns() == 1, threads_per_line);
@@ -67,8 +66,8 @@ using Step = std::function<void(const Complex<T>* from, Complex<T>* to, cudaStre
 
 template <class T> using Table = std::shared_ptr<DeviceBuffer<Complex<T>>>;
 
-template <class T> Table<T> upload_table(const Array<Complex<T>>& values) {
-  return std::make_shared<DeviceBuffer<Complex<T>>>(values);
+template <class Values> auto upload_table(const Values& values) {
+  return std::make_shared<DeviceBuffer<std::remove_cvref_t<decltype(values[0])>>>(values);
 }
 
 // The points of a block take at most half of an SM's registers.
@@ -94,14 +93,16 @@ template <class T> int lines_per_tile(const Pass& pass, LineNeeds needs) {
   return lines;
 }
 
-// The step that launches kernel(tile, tables...).
-template <class T, class Kernel, class... Tables>
-Step<T> tiled_step(Kernel kernel, Tile<T> tile, LineNeeds needs, int lines, Tables... tables) {
-  // Threads that sit across the lines must find different banks, so the lines start evenly spread over them.
-  constexpr int bank_slots = 128 / sizeof(Complex<T>);
-  const int stagger = std::max(1, bank_slots / lines);
-  tile.pitch = tile.pass.columns() == 1 ? needs.slots : round_up(needs.slots, 2 * stagger) + stagger;
+// Threads that sit across the lines must find different banks, so the lines start evenly spread over them.
+template <class T> __host__ __device__ constexpr int staggered_pitch(int slots, int lines) {
+  const int stagger = std::max<int>(1, 128 / sizeof(Complex<T>) / lines);
+  return (slots + stagger - 1) / (2 * stagger) * (2 * stagger) + stagger;
+}
 
+// The step that launches kernel(tile, tables...). AnyTile is Tile, or derives from it.
+template <class T, template <class> class AnyTile, class Kernel, class... Tables>
+Step<T> tiled_step(Kernel kernel, AnyTile<T> tile, LineNeeds needs, int lines, Tables... tables) {
+  tile.pitch = tile.pass.columns() == 1 ? needs.slots : staggered_pitch<T>(needs.slots, lines);
   const std::size_t bytes = lines * tile.pitch * sizeof(Complex<T>);
   allow_shared_memory(kernel, current_gpu().shared_bytes_per_block);  // other steps may use the same kernel
   const unsigned blocks = blocks_for(tile.pass.lines(), lines);
@@ -123,16 +124,24 @@ template <class T> RadixLimits gpu_radix_limits() {
   return {.row = row, .other_row = std::min<Index>(2048, row / 2), .column = 1024};
 }
 
-// The whole transform, with make_step(tile) for each of its passes.
-template <class T, class MakeStep> GpuTransform<T> chain_steps(const Dimensions& shape, MakeStep make_step) {
-  const std::vector<Pass> passes = plan_passes(shape, gpu_radix_limits<T>());
+// The whole transform, from a step for each of its passes.
+template <class T>
+GpuTransform<T> chain_steps(const std::vector<Pass>& passes, const std::vector<Step<T>>& steps) {
   const auto scratch = std::make_shared<DeviceBuffer<Complex<T>>>(scratch_elements(passes));
-  std::vector<Step<T>> steps;
-  for (const Pass& pass : passes) steps.push_back(make_step(tile_of<T>(pass, shape.inverse)));
   return [=](const T* in, T* out, cudaStream_t stream) {
     for_each_pass(passes, as_complex(in), as_complex(out), scratch->data(),
                   [&](std::size_t i, auto* from, auto* to) { steps[i](from, to, stream); });
   };
+}
+
+// Likewise, with make_step(tile) for each pass.
+template <class T, class MakeStep>
+GpuTransform<T> chain_steps(const Dimensions& shape, MakeStep make_step,
+                            RadixLimits limits = gpu_radix_limits<T>()) {
+  const std::vector<Pass> passes = plan_passes(shape, limits);
+  std::vector<Step<T>> steps;
+  for (const Pass& pass : passes) steps.push_back(make_step(tile_of<T>(pass, shape.inverse)));
+  return chain_steps<T>(passes, steps);
 }
 
 // A rung that runs a planned transform.
