@@ -96,7 +96,7 @@ template <class T, int R, class V> DWARFBENCH_HOST_DEVICE inline void small_dft(
       Complex<V> cosines = first;
       Complex<V> sines{};
       unrolled<half>([&](auto j) {
-        constexpr int turn = (decltype(j)::value + 1) * (decltype(k)::value + 1);
+        constexpr int turn = (decltype(j)::value + 1) * (decltype(k)::value + 1) % R;
         cosines = cosines + sum[j].scaled(T(cosine<turn, R>));
         sines = sines + difference[j].scaled(T(sine<turn, R>));
       });
