@@ -24,7 +24,8 @@ std::vector<double> output_of(const Subject& subject, const Dimensions& shape, s
       make_problem(subject.workload, subject.precision, shape.inverse ? "direction=inverse" : "",
                    {dataset_of(shape.array_shape(), std::move(x))});
   const Measurement result = measure_once(*problem, subject);
-  const bool is_early = subject.variant.role == Role::rung && subject.variant.info.name < "cuda-6";
+  const bool is_early =
+      subject.variant.role == Role::rung && std::stoi(subject.variant.info.name.substr(5)) < 6;
   if (is_early && result.status == Status::skipped) return {};
   EXPECT_EQ(result.status, Status::ok) << shape.points() << " points: " << result.reason;
   const ArrayRef y = problem->output()[0];
@@ -82,19 +83,34 @@ const bool magnitudes = for_each_variant("fft", "ZeroTinyAndHugeValues", [](cons
   }
 });
 
-// Lengths that have a kernel of their own, and the planner's longer chains of passes.
-void expect_right_on_many_lengths(const std::string& variant) {
+// All of a constant's spectrum is in y[0], which Rader's method computes apart from the rest.
+const bool constants = for_each_variant("fft", "ConstantGivesOnePeak", [](const Subject& subject) {
+  for (const Index n : {512, 257, 1031}) {
+    const std::vector<double> y = output_of(subject, {{n}}, std::vector<double>(2 * n, 1));
+    const auto height = static_cast<double>(n);
+    for (Index i = 0; i < std::ssize(y); ++i)
+      ASSERT_NEAR(y[i], i < 2 ? height : 0, 32 * subject.unit_roundoff() * height) << n << ": " << i;
+  }
+});
+
+void expect_right_on(const std::string& variant, std::initializer_list<const char*> cases) {
   const Workload& workload = find_workload("fft");
   for (const std::string& precision : workload.precision_names()) {
-    for (const char* settings :
-         {"shape=3 batch=70", "shape=32 batch=70", "shape=128 batch=70", "shape=256x128", "shape=49x25x27",
-          "shape=251", "shape=509x2", "shape=4096 batch=70", "shape=60x70 batch=70 direction=inverse",
-          "shape=1031x1033", "shape=16418 direction=inverse", "shape=4099x2"}) {
+    for (const char* settings : cases) {
       const auto problem = make_problem(workload, precision, settings);
       const Measurement result = measure_once(*problem, {workload, workload.variant(variant), precision});
-      EXPECT_EQ(result.status, Status::ok) << precision << " " << settings << ": " << result.reason;
+      EXPECT_EQ(result.status, Status::ok)
+          << variant << " " << precision << " " << settings << ": " << result.reason;
     }
   }
+}
+
+// Lengths that have a kernel of their own, and the planner's longer chains of passes.
+void expect_right_on_many_lengths(const std::string& variant) {
+  expect_right_on(variant, {"shape=3 batch=70", "shape=32 batch=70", "shape=128 batch=70", "shape=256x128",
+                            "shape=49x25x27", "shape=251", "shape=509x2", "shape=4096 batch=70",
+                            "shape=60x70 batch=70 direction=inverse", "shape=1031x1033",
+                            "shape=16418 direction=inverse", "shape=4099x2"});
 }
 
 TEST(Fft, ReferenceTakesManyLengths) { expect_right_on_many_lengths("omp"); }
@@ -102,6 +118,33 @@ TEST(Fft, ReferenceTakesManyLengths) { expect_right_on_many_lengths("omp"); }
 TEST(GpuFft, TopRungTakesManyLengths) {
   SKIP_WITHOUT_GPU();
   expect_right_on_many_lengths("cuda-7-chunks");
+  expect_right_on_many_lengths("cuda-10-pipeline");
+}
+
+// More clusters than a card holds at once, and clusters ahead of another axis.
+TEST(GpuFft, ClustersTakeBatches) {
+  SKIP_WITHOUT_GPU();
+  expect_right_on("cuda-8-cluster",
+                  {"shape=32768 batch=71", "shape=16384 batch=5 direction=inverse", "shape=3x65536"});
+}
+
+// Between them, these have every radix, with and without padding, up to the longest that fits in a block.
+TEST(GpuFft, RaderTakesManyPrimes) {
+  SKIP_WITHOUT_GPU();
+  expect_right_on("cuda-9-rader",
+                  {"shape=17 batch=133", "shape=47 batch=33", "shape=263 batch=9",
+                   "shape=311 batch=9 direction=inverse", "shape=349x5", "shape=433", "shape=883 batch=5",
+                   "shape=1217 direction=inverse", "shape=1801", "shape=1871 batch=3", "shape=1901",
+                   "shape=2029x3", "shape=14401 batch=2", "shape=28001 direction=inverse"});
+}
+
+// Each kernel, as a long transform and on planes, and with more tiles than the second pass lags behind.
+TEST(GpuFft, PipelineTakesEverySlab) {
+  SKIP_WITHOUT_GPU();
+  expect_right_on("cuda-10-pipeline",
+                  {"shape=256x256 batch=53 direction=inverse", "shape=256x512", "shape=262144 batch=3",
+                   "shape=3x512x512", "shape=524288", "shape=512x1024 direction=inverse",
+                   "shape=1048576 batch=3 direction=inverse", "shape=1024x1024"});
 }
 
 // Three passes along one axis go through the scratch array.
@@ -116,15 +159,20 @@ TEST(GpuFft, TopRungTakesThreePasses) {
 // Chunks far smaller than any tuning, so that small cases have several and a shorter last one.
 TEST(GpuAwkwardSizesOfFft, InSmallChunks) {
   SKIP_WITHOUT_GPU();
-  const VariantEntry& variant = find_workload("fft").variant("cuda-7-chunks");
-  for (const char* settings : {"shape=16x32 batch=37", "shape=7x32x64 direction=inverse",
-                               "shape=2187 batch=7", "shape=3x11x2187", "shape=2x2053 batch=3"}) {
-    for (const int chunk_kb : {48, 200}) {
+  for (const char* settings :
+       {"shape=16x32 batch=37", "shape=7x32x64 direction=inverse", "shape=2187 batch=7", "shape=3x11x2187",
+        "shape=2x2053 batch=3", "shape=37x67 batch=23", "shape=2x32768 batch=5"}) {
+    for (const auto& [name, chunk_kb] : {std::pair("cuda-7-chunks", 48),
+                                         {"cuda-7-chunks", 200},
+                                         {"cuda-9-rader", 48},
+                                         {"cuda-9-rader", 1024}}) {
+      const VariantEntry& variant = find_workload("fft").variant(name);
       const auto problem = make_problem(find_workload("fft"), "f32", settings);
       const Tuning tuning{{{"chunk_kb", chunk_kb}, {"branches", 3}}};
       const Measurement result =
           measure(*problem, variant, "f32", tuning, {.reps = 1, .warm_cache = true, .warm_up_s = 0});
-      EXPECT_EQ(result.status, Status::ok) << settings << " in " << chunk_kb << " kB: " << result.reason;
+      EXPECT_EQ(result.status, Status::ok)
+          << name << " " << settings << " in " << chunk_kb << " kB: " << result.reason;
     }
   }
 }

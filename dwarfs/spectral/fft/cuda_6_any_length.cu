@@ -50,7 +50,7 @@ template <class T> Step<T> mixed_radix_step(const Tile<T>& tile) {
 }
 
 template <class T> struct AnyLength : Planned<T> {
-  explicit AnyLength(const Dimensions& shape) : Planned<T>(shape, plan_on_gpu<T>(shape)) {}
+  explicit AnyLength(const Dimensions& shape) : Planned<T>(shape, chain_steps<T>(shape, any_step<T>)) {}
 };
 
 const auto registered = add_rung<Fft, AnyLength>({
@@ -71,13 +71,7 @@ template <class T> Step<T> any_step(const Tile<T>& tile) {
   return long_bluestein_step<T>(tile);
 }
 
-template <class T> GpuTransform<T> plan_on_gpu(const Dimensions& shape) {
-  return chain_steps<T>(shape, any_step<T>);
-}
-
 template Step<float> any_step(const Tile<float>&);
 template Step<double> any_step(const Tile<double>&);
-template GpuTransform<float> plan_on_gpu(const Dimensions&);
-template GpuTransform<double> plan_on_gpu(const Dimensions&);
 
 }  // namespace dwarfbench::fft

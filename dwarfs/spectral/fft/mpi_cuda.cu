@@ -1,4 +1,4 @@
-// Slabs around the transform of rung 6.
+// Slabs around the transform of the top rung.
 
 #include "common/gpu/launch.cuh"
 #include "common/mpi/on_gpu.cuh"
@@ -37,10 +37,10 @@ template <class T> struct MpiCuda : Slabs<T, OnGpu> {
 
 const auto registered = add_distributed<Fft, MpiCuda>({
     .name = "mpi-cuda",
-    .idea = "slabs and all-to-alls, around the transform of rung 6",
+    .idea = "slabs and all-to-alls, around the transform of the top rung",
     .techniques = {Technique::coalesced_access, Technique::host_communication},
     .kernels = {"transpose_tiles", "power_of_two_pass", "mixed_radix_pass", "bluestein_pass", "chirp_and_pad",
-                "apply_filter", "chirp_and_cut"},
+                "apply_filter", "chirp_and_cut", "four_steps_in_cluster", "rader_pass", "pipelined_passes"},
 });
 
 }  // namespace
