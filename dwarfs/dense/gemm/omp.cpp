@@ -3,6 +3,8 @@
 // A slab of k is taken at a time. Its parts of A and B are copied into the order in which the micro-kernel
 // reads them. Each task then keeps a block of B in L2, a sliver of A in L1 and a tile of C in registers.
 
+#include <omp.h>
+
 #include <algorithm>
 
 #include "common/cpu/simd.hpp"
@@ -99,6 +101,11 @@ template <class T> void CpuMultiplier<T>::operator()(const Multiplication<T>& pr
   const Index block_rows = 16 * rows;
   const Index block_cols = round_up(block_bytes_ / Index{sizeof(T)}, cols);
 
+  // A chunk is a run of tasks under one block of B. It is short, so that a thread that is held up delays
+  // little.
+  const Index tasks = ceil_div(c.rows, block_rows) * ceil_div(c.cols, block_cols);
+  const Index chunk = std::clamp<Index>(tasks / (16 * omp_get_max_threads()), 1, 4);
+
   const auto reserve = [&](Array<T>& buffer, Index width) {
     if (buffer.size() < width * std::min(k, depth_)) buffer = Array<T>(width * std::min(k, depth_));
   };
@@ -122,8 +129,7 @@ template <class T> void CpuMultiplier<T>::operator()(const Multiplication<T>& pr
       with_best_isa([&](auto isa) { pack_b<decltype(isa)>(sliver, packed_b_.data() + j * depth); });
     }
 
-    // Guided chunks are runs of tasks under one block of B.
-#pragma omp for collapse(2) schedule(guided)
+#pragma omp for collapse(2) schedule(dynamic, chunk)
     for (Index left = 0; left < c.cols; left += block_cols) {
       for (Index top = 0; top < c.rows; top += block_rows) {
         with_best_isa([&](auto isa) {
