@@ -143,12 +143,45 @@ const bool chunks = for_each_variant("options", "ManyChunks", [](const Subject& 
 });
 
 const bool long_sums = for_each_variant("options", "TenBillionPaths", [](const Subject& subject) {
-  if (subject.variant.info.name != "cuda-5-fast") GTEST_SKIP() << "only the top rung is quick enough";
+  if (subject.variant.info.name != "cuda-6-pairs") GTEST_SKIP() << "only the top rung is quick enough";
   const Values summary =
       summary_of(subject, "payoff=european paths=1e10 steps=1", {portfolio_of(europeans[0].option)});
   EXPECT_NEAR(summary.real("price"), europeans[0].price, 5 * summary.real("standard_error"));
   EXPECT_LT(summary.real("standard_error"), 6e-5);
 });
+
+// Against two single steps in f64, over every pair of steps that counts as short.
+template <class T> void expect_pairs_accurate() {
+  const Terms<T> terms{.drift = T{0.125}};
+  for (int i = -40; i <= 40; ++i) {
+    for (int j = -40; j <= 40; ++j) {
+      const T first = static_cast<T>(i) / 80;
+      const T second = static_cast<T>(j) / 80;
+      Path<T, SeriesMath<T>> path;
+      path.two_short_steps(terms, first - terms.drift, second - terms.drift);
+      const double last = double{first} + second;
+      EXPECT_NEAR(path.log_price, last, 3 * unit_roundoff<T>);
+      EXPECT_NEAR(path.sum_of_logs, first + last, 5 * unit_roundoff<T>);
+      EXPECT_NEAR(path.sum_of_prices / (std::exp2(double{first}) + std::exp2(last)), 1, 6 * unit_roundoff<T>);
+    }
+  }
+}
+
+TEST(Options, FixingsInPairsAreGoodToRounding) {
+  expect_pairs_accurate<float>();
+  expect_pairs_accurate<double>();
+}
+
+template <class T> bool steps_are_short(int steps) {
+  return terms_of<T>(Array<Option>(1, {100, 100, 0.05, 0, 0.2, 1, false}), steps)[0].has_short_steps();
+}
+
+TEST(Options, FixingsGoInPairsOnlyOverShortSteps) {
+  EXPECT_FALSE(steps_are_short<float>(15));
+  EXPECT_TRUE(steps_are_short<float>(16));
+  EXPECT_FALSE(steps_are_short<double>(24));
+  EXPECT_TRUE(steps_are_short<double>(25));
+}
 
 template <class T> void expect_series_accurate() {
   const double u = unit_roundoff<T>;

@@ -44,13 +44,13 @@ template <class T, bool Asian, class Unit> class Bundle {
   }
 
   void step(int shock) {
-    for (int lane = 0; lane < lanes(); ++lane) {
-      Path<T, Math> path = path_in(lane);
-      path.step(terms_, shocks_[shock][lane], Asian);
-      log_price_[lane] = path.log_price;
-      sum_of_logs_[lane] = path.sum_of_logs;
-      sum_of_prices_[lane] = path.sum_of_prices;
-    }
+    advance([&](auto& path, int lane) { path.step(terms_, shocks_[shock][lane], Asian); });
+  }
+
+  void two_short_steps(int shock) {
+    advance([&](auto& path, int lane) {
+      path.two_short_steps(terms_, shocks_[shock][lane], shocks_[shock + 1][lane]);
+    });
   }
 
   Payoffs payoffs() const {
@@ -69,6 +69,16 @@ template <class T, bool Asian, class Unit> class Bundle {
     return {log_price_[lane], sum_of_logs_[lane], sum_of_prices_[lane]};
   }
 
+  template <class Move> void advance(Move move) {
+    for (int lane = 0; lane < lanes(); ++lane) {
+      Path<T, Math> path = path_in(lane);
+      move(path, lane);
+      log_price_[lane] = path.log_price;
+      sum_of_logs_[lane] = path.sum_of_logs;
+      sum_of_prices_[lane] = path.sum_of_prices;
+    }
+  }
+
   alignas(64) T shocks_[Draw<T>::size][width];
   T log_price_[width] = {};
   T sum_of_logs_[width] = {};
@@ -80,13 +90,18 @@ template <class T, bool Asian, class Unit> class Bundle {
 template <bool Asian, class Unit, class T> Payoffs simulate_batch(const Job<T>& job, Index slot) {
   constexpr Index width = Bundle<T, Asian, Unit>::width;
   const Simulation::Batch batch = job.batch_in(slot);
+  const bool in_pairs = Asian && job.terms[batch.option].has_short_steps();
   Payoffs sum{};
   for (Index first = 0; first < batch.paths.size(); first += width) {
     Bundle<T, Asian, Unit> bundle(job.terms[batch.option], std::min(width, batch.paths.size() - first));
     for (int step = 0; step < job.steps; ++step) {
       if (step % Draw<T>::size == 0)
         bundle.draw(job.seed, batch.option, batch.paths.begin + first, step / Draw<T>::size);
-      bundle.step(step % Draw<T>::size);
+      if (in_pairs && step + 1 < job.steps) {
+        bundle.two_short_steps(step++ % Draw<T>::size);
+      } else {
+        bundle.step(step % Draw<T>::size);
+      }
     }
     sum += bundle.payoffs();
   }

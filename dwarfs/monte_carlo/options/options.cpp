@@ -115,8 +115,8 @@ const auto registered = add_workload<Options, Problem, Check>({
               .large = "paths=16777216 steps=256"},
     .awkward = {"paths=1 steps=1", "paths=3 steps=258", "payoff=european paths=777 steps=7",
                 "paths=263001 steps=2", "options=37 paths=301 steps=5", "payoff=european steps=1 strike=250",
-                "paths=100 steps=64 volatility=0",
-                "paths=999 steps=8 volatility=1.5 maturity=4 dividend=0.1"},
+                "paths=100 steps=64 volatility=0", "paths=999 steps=8 volatility=1.5 maturity=4 dividend=0.1",
+                "options=3 paths=1031 steps=27"},
     .grow = [](Values& params, int ranks) { params.set("paths", ranks * params.integer("paths")); },
     .divisions = {{"sums", 1}, {"prices"}, {"generator"}},
 });

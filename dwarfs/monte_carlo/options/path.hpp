@@ -22,6 +22,11 @@ template <class T> struct Terms {
     const T gain = spot * growth - strike;
     return gain < 0 ? 0 : gain;
   }
+
+  // Whether no step can pass 1/2. The counter-based normal numbers end at 6.8 in f32, and at 8.6 in f64.
+  DWARFBENCH_HOST_DEVICE bool has_short_steps() const {
+    return static_cast<T>(sizeof(T) == 4 ? 6.8 : 8.6) * deviation + std::abs(drift) <= T{0.5};
+  }
 };
 
 template <class T> Array<Terms<T>> terms_of(const Array<Option>& options, int steps) {
@@ -39,6 +44,19 @@ template <class T> Array<Terms<T>> terms_of(const Array<Option>& options, int st
   });
 }
 
+// 2^(step/2) + 2^(-step/2), from the series of the cosh. What is left out is below a rounding for steps to
+// 1/2.
+template <class T, int Power = 0>
+DWARFBENCH_HOST_DEVICE T there_and_back(T step_squared, double coefficient = 2) {
+  if constexpr (Power == (sizeof(T) == 4 ? 4 : 10)) {
+    return static_cast<T>(coefficient);
+  } else {
+    constexpr double ratio = std::numbers::ln2 * std::numbers::ln2 / (4 * (Power + 1) * (Power + 2));
+    return static_cast<T>(coefficient) +
+           step_squared * there_and_back<T, Power + 2>(step_squared, coefficient * ratio);
+  }
+}
+
 // Prices are relative to the spot.
 template <class T, class Math> struct Path {
   T log_price = 0;
@@ -51,6 +69,16 @@ template <class T, class Math> struct Path {
     if (!asian) return;
     sum_of_logs += log_price;
     sum_of_prices += Math::exp2(log_price);
+  }
+
+  // Two steps of an Asian option that has_short_steps(), with one exponential midway between their prices.
+  DWARFBENCH_HOST_DEVICE void two_short_steps(const Terms<T>& terms, T first_shock, T second_shock) {
+    const T second = second_shock + terms.drift;
+    log_price += first_shock + terms.drift;
+    const T midway = log_price + T{0.5} * second;
+    log_price += second;
+    sum_of_logs += 2 * midway;
+    sum_of_prices += Math::exp2(midway) * there_and_back(second * second);
   }
 
   // Sums over paths are in f64. In f32, a sum of 2^24 payoffs would no longer notice the next.

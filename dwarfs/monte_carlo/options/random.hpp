@@ -45,12 +45,14 @@ DWARFBENCH_HOST_DEVICE inline double one_to_two(std::uint32_t low, std::uint32_t
   return value;
 }
 
-// Box and Muller's method: `level` in (0, 1] gives a radius, and `turn` in [-1/2, 1/2] a direction. An
-// approximate logarithm may have either sign near 1, hence abs().
-template <class Math, class T> DWARFBENCH_HOST_DEVICE Point<T> normal_pair(T level, T turn, T deviation) {
+// Box and Muller's method: `level` in (0, 1] gives a radius, and turn * unit in [-1/2, 1/2] a direction.
+// The unit stays apart so that it can join other constants. An approximate logarithm may have either sign
+// near 1, hence abs().
+template <class Math, class T>
+DWARFBENCH_HOST_DEVICE Point<T> normal_pair(T level, T turn, T deviation, T unit = 1) {
   constexpr T root_of_2_ln_2 = 1.1774100225154747;
   const T radius = (deviation * root_of_2_ln_2) * Math::sqrt(std::abs(Math::log2(level)));
-  const Point<T> direction = Math::point_on_circle(turn);
+  const Point<T> direction = Math::point_on_circle(turn, unit);
   return {radius * direction.x, radius * direction.y};
 }
 
@@ -59,7 +61,7 @@ DWARFBENCH_HOST_DEVICE Draw<T> normals(const std::uint32_t (&word)[4], T deviati
   if constexpr (sizeof(T) == 4) {
     const auto pair = [deviation](std::uint32_t level, std::uint32_t turn) {
       return normal_pair<Math>(static_cast<T>(level) * 0x1p-32F + 0x1p-33F,
-                               static_cast<T>(static_cast<std::int32_t>(turn)) * 0x1p-32F, deviation);
+                               static_cast<T>(static_cast<std::int32_t>(turn)), deviation, 0x1p-32F);
     };
     const Point<T> first = pair(word[0], word[1]);
     const Point<T> second = pair(word[2], word[3]);

@@ -62,8 +62,9 @@ template <class T> class SeriesMath {
     return whole + s * horner(atanh, s * s);
   }
 
-  // For a turn in [-1/2, 1/2]. The series are of half the angle, which is then doubled.
-  static Point<T> point_on_circle(T turn) {
+  // For turn * unit in [-1/2, 1/2]. The series are of half the angle, which is then doubled.
+  static Point<T> point_on_circle(T turn, T unit = 1) {
+    turn *= unit;
     constexpr double pi = std::numbers::pi;
     constexpr std::size_t count = single ? 7 : 12;
     constexpr auto sine = series<count>(pi, [](double n) { return -pi * pi / (2 * n * (2 * n + 1)); });
