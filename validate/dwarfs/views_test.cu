@@ -45,7 +45,8 @@ TEST(GpuViews, SpmvTakesABlockOfRows) {
   Array<double> expected(owned.size());
   spmv::multiply_on_cpu(a.view(), x.data(), expected.data());
 
-  for (const auto make : {spmv::make_sliced_matrix<double>, spmv::make_merge_path_matrix<double>}) {
+  for (const auto make : {spmv::make_sliced_matrix<double>, spmv::make_merge_path_matrix<double>,
+                          spmv::make_panel_matrix<double>}) {
     const DeviceBuffer<double> device_x(x);
     const DeviceBuffer<double> device_y(Array<double>(owned.size(), -1));
     make(a)->multiply(device_x.data(), device_y.data(), nullptr);

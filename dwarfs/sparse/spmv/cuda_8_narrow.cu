@@ -5,9 +5,8 @@
 // one base column, and each stores only its offset from it. Unlike DIA, this needs no diagonals: only columns
 // that lie close. In Nsight Compute, watch the bytes read from memory fall.
 
-#include <algorithm>
-
 #include "dwarfs/sparse/spmv/device.cuh"
+#include "dwarfs/sparse/spmv/narrow.hpp"
 
 namespace dwarfbench::spmv {
 namespace {
@@ -34,60 +33,15 @@ __global__ void narrow_slices(Index rows, const Index* first_steps, const Column
   y[row] = sum;
 }
 
-// Cuts a slice into steps, and returns their count. A step's base is the least column still to
-// come, and a row whose next entry is beyond `reach` of it sits that step out. Calls place(step, base, lane,
-// entry).
-template <class Place> Index cut_into_steps(const Pattern& a, Index slice, Index reach, Place place) {
-  const auto lanes = static_cast<int>(std::min<Index>(warp_size, a.owned.size() - slice * warp_size));
-  Range left[warp_size];
-  for (int lane = 0; lane < lanes; ++lane) left[lane] = a.entries_of(slice * warp_size + lane);
-  for (Index step = 0;; ++step) {
-    Index base = a.cols;
-    for (int lane = 0; lane < lanes; ++lane) {
-      if (left[lane].size() > 0) base = std::min<Index>(base, a.columns[left[lane].begin]);
-    }
-    if (base == a.cols) return step;
-    for (int lane = 0; lane < lanes; ++lane) {
-      if (left[lane].size() > 0 && a.columns[left[lane].begin] <= base + reach)
-        place(step, base, lane, left[lane].begin++);
-    }
-  }
-}
-
-// Where each slice's steps start, and at the end their total.
-template <class Offset> Array<Index> plan_steps(const Pattern& a) {
-  const Index slices = ceil_div(a.owned.size(), warp_size);
-  auto steps = Array<Index>::from(slices + 1, [&](Index slice) {
-    return slice < slices ? cut_into_steps(a, slice, std::numeric_limits<Offset>::max(), [](auto...) {}) : 0;
-  });
-  counts_to_offsets(steps);
-  return steps;
-}
-
 template <class T, class Offset> class NarrowSlices : public DeviceMatrix<T> {
  public:
   NarrowSlices(const Csr<T>& a, const Array<Index>& first_steps)
       : rows_(a.owned.size()), first_steps_(first_steps) {
-    const Index slices = first_steps.size() - 1;
-    const Index slots = first_steps[slices] * warp_size;
-    require_little_padding("narrow slices", slots, a.stored());
-
-    Array<Column> bases(first_steps[slices]);
-    Array<Offset> offsets(slots, 0);
-    Array<T> values(slots, 0);
-#pragma omp parallel for schedule(static)
-    for (Index slice = 0; slice < slices; ++slice) {
-      cut_into_steps(a, slice, std::numeric_limits<Offset>::max(),
-                     [&](Index j, Index base, int lane, Index entry) {
-                       const Index step = first_steps[slice] + j;
-                       bases[step] = static_cast<Column>(base);
-                       offsets[step * warp_size + lane] = static_cast<Offset>(a.columns[entry] - base);
-                       values[step * warp_size + lane] = a.values[entry];
-                     });
-    }
-    bases_ = DeviceBuffer<Column>(bases);
-    offsets_ = DeviceBuffer<Offset>(offsets);
-    values_ = DeviceBuffer<T>(values);
+    require_little_padding("narrow slices", first_steps.end()[-1] * warp_size, a.stored());
+    const NarrowSteps<T, Offset, warp_size> host(a, first_steps);
+    bases_ = DeviceBuffer<Column>(host.bases);
+    offsets_ = DeviceBuffer<Offset>(host.offsets);
+    values_ = DeviceBuffer<T>(host.values);
   }
 
   void multiply(const T* x, T* y, cudaStream_t stream) override {
@@ -107,8 +61,8 @@ template <class T, class Offset> class NarrowSlices : public DeviceMatrix<T> {
 template <class T> class Narrow : public DeviceMatrix<T> {
  public:
   explicit Narrow(const Csr<T>& a) {
-    const Array<Index> with_one_byte = plan_steps<std::uint8_t>(a);
-    const Array<Index> with_two_bytes = plan_steps<std::uint16_t>(a);
+    const Array<Index> with_one_byte = plan_steps<std::uint8_t, warp_size>(a);
+    const Array<Index> with_two_bytes = plan_steps<std::uint16_t, warp_size>(a);
     if (with_one_byte.end()[-1] * (sizeof(T) + 1) <= with_two_bytes.end()[-1] * (sizeof(T) + 2)) {
       matrix_ = std::make_unique<NarrowSlices<T, std::uint8_t>>(a, with_one_byte);
     } else {

@@ -10,6 +10,22 @@ namespace dwarfbench::spmv {
 
 template <class T> void multiply_on_cpu(CsrView<T> a, const T* x, T* y);
 
+// The faster where a matrix is used again and again: narrow slices if they take fewer bytes, and else CSR.
+template <class T> class CpuMatrix {
+ public:
+  explicit CpuMatrix(const Csr<T>& a);  // which must outlive it
+  ~CpuMatrix();
+
+  const char* format() const { return narrow_ ? "narrow slices" : "CSR"; }
+  void multiply(const T* x, T* y) const;
+
+ private:
+  struct Narrow;
+
+  CsrView<T> csr_;
+  std::unique_ptr<const Narrow> narrow_;
+};
+
 // A matrix on the GPU, in some format.
 template <class T> class DeviceMatrix {
  public:
@@ -25,5 +41,8 @@ template <class T> std::unique_ptr<DeviceMatrix<T>> make_sliced_matrix(const Csr
 
 // Takes any matrix.
 template <class T> std::unique_ptr<DeviceMatrix<T>> make_merge_path_matrix(const Csr<T>& a);
+
+// Takes any matrix, and is the fastest on a large one whose rows and columns follow a power law.
+template <class T> std::unique_ptr<DeviceMatrix<T>> make_panel_matrix(const Csr<T>& a);
 
 }  // namespace dwarfbench::spmv

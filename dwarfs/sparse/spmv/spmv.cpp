@@ -213,7 +213,7 @@ const auto registered = add_workload<Spmv, Problem, Check>({
     .awkward = {"n=1", "n=2 x=mod7", "n=23", "matrix=kronecker scale=1", "matrix=kronecker scale=13",
                 "matrix=banded n=33 bandwidth=0", "matrix=banded n=2503 bandwidth=2100",
                 "matrix=uniform n=10007 degree=1", "matrix=uniform n=257 degree=40",
-                "matrix=uniform n=5003 degree=0"},
+                "matrix=uniform n=5003 degree=0", "matrix=uniform n=70001 degree=2"},
     .settle = settle,
     .grow = grow,
 });
