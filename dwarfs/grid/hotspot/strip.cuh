@@ -1,4 +1,4 @@
-// A strip of the grid that one warp walks down, for the two rungs that keep rows in registers.
+// A strip of the grid that one warp walks down, with its rows in registers.
 #pragma once
 
 #include "dwarfs/grid/hotspot/device.cuh"
