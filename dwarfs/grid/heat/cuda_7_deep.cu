@@ -1,9 +1,9 @@
 // Eight steps between synchronizations, in a warp's registers.
 //
 // However cheap its synchronization, a step that goes through memory moves 16 bytes a cell. Here a warp walks
-// down a strip, and recomputes a halo instead of waiting for its neighbours, as HotSpot's top rung does. With
-// no power to carry along, twice as many steps fit in the registers. In Nsight Compute, watch memory traffic
-// a step fall and the FP64 pipe fill.
+// down a strip, and recomputes a halo instead of waiting for its neighbours, as HotSpot's cuda_5_deep.cu
+// does. With no power to carry along, twice as many steps fit in the registers. In Nsight Compute, watch
+// memory traffic a step fall and the FP64 pipe fill.
 
 #include <algorithm>
 

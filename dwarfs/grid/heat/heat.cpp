@@ -81,7 +81,7 @@ const auto registered = add_workload<Heat, Problem, Check>({
               .large = "n=4096 steps=1000"},
     .awkward = {"n=1 steps=9", "n=2 steps=1", "n=3 steps=16 block=16x16", "n=113 steps=8 block=16x8",
                 "n=128 steps=2 diffusion=0.25", "n=227 steps=23 block=128x2", "n=613 steps=9 block=16x8",
-                "n=19 steps=1001"},
+                "n=19 steps=1001", "n=161 steps=31", "n=352 steps=24"},
     .reads_tables = true,
 });
 

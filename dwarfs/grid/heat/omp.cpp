@@ -1,4 +1,4 @@
-// Several steps in each pass over memory, as the top rung takes them. The kernel is HotSpot's reference.
+// Several steps in each pass over memory, as the top rungs take them. The kernel is HotSpot's reference.
 
 #include <algorithm>
 
