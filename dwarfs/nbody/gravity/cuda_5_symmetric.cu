@@ -4,7 +4,8 @@
 // bodies share their distance and its inverse cube: 17 instructions serve both, in place of 26. The trouble
 // is the reaction, since 32 lanes that read one source would all have to add to it. So each lane takes a
 // different source, and the sources go round the warp with their reactions, which travel by shuffles. In
-// Nsight Compute, watch the instructions fall by a third, and the special function unit's by half.
+// Nsight Compute, watch the instructions fall by a third, and the special function unit's by half. What
+// remains shows as dispatch stalls: a multiply-add that reads three registers waits for their banks.
 
 #include "dwarfs/nbody/gravity/device.cuh"
 #include "dwarfs/nbody/gravity/warp_tile.cuh"
