@@ -1,6 +1,6 @@
 // Sum first, and scan in registers.
 //
-// The tree has seventeen barriers for 512 elements, and its output is written twice. Here a thread keeps 32
+// The tree has seventeen barriers for 512 elements, and its output is written twice. Here a thread keeps 64
 // elements in registers and warps scan by shuffles. A first pass only sums the tiles, so the second can write
 // finished values. In Nsight Compute, watch the traffic fall to three times the list, at the speed of memory.
 

@@ -15,7 +15,7 @@ class RunningSums {
 
  private:
   Index n_;
-  DeviceBuffer<unsigned long long> news_;  // of each tile, and then the count of tiles that have started
+  DeviceBuffer<unsigned long long> news_;  // what the tiles tell each other
 };
 
 }  // namespace dwarfbench::scan

@@ -1,4 +1,4 @@
-// A tile that is scanned in registers, for the two top rungs.
+// A tile that is scanned in registers, for rung 3 and those above it.
 #pragma once
 
 #include "common/gpu/block.cuh"
@@ -7,13 +7,22 @@
 
 namespace dwarfbench::scan {
 
+// From sm_80 on, a warp adds integers in one instruction. Later tiles are waiting for these sums.
+__device__ inline Word sum_of_lanes(Word value) {
+#if __CUDA_ARCH__ >= 800
+  return __reduce_add_sync(all_lanes, value);
+#else
+  return warp_sum(value);
+#endif
+}
+
 // Each warp has a stretch of the tile, in rows of one packet a lane, so that loads and stores are coalesced.
 class Tile {
-  static constexpr int rows = 8;
+  static constexpr int rows = 16;
   static constexpr int width = Packet<Word>::size;
 
  public:
-  static constexpr int threads = 256;
+  static constexpr int threads = 128;
   static constexpr int size = threads * rows * width;
 
   // Loads the tile, and sums it. Every thread of the block takes part.
@@ -21,11 +30,12 @@ class Tile {
       : first_(number * size + (threadIdx.x / warp_size * rows * warp_size + lane_id()) * width),
         n_(n),
         is_whole_((number + 1) * size <= n) {
+    if (is_whole_) {
 #pragma unroll
-    for (int row = 0; row < rows; ++row) {
-      if (is_whole_) {
-        packets_[row] = Packet<Word>::load(in + place(row));
-      } else {
+      for (int row = 0; row < rows; ++row) packets_[row] = Packet<Word>::load(in + place(row));
+    } else {
+#pragma unroll
+      for (int row = 0; row < rows; ++row) {
         for (int e = 0; e < width; ++e) packets_[row][e] = place(row) + e < n ? in[place(row) + e] : 0;
       }
     }
@@ -35,7 +45,7 @@ class Tile {
       for (int e = 1; e < width; ++e) packets_[row][e] += packets_[row][e - 1];
       sum += packets_[row][width - 1];
     }
-    warp_ = prefix_of_warp<threads>(warp_sum(sum));
+    warp_ = prefix_of_warp<threads>(sum_of_lanes(sum));
   }
 
   __device__ Word total() const { return warp_.total; }

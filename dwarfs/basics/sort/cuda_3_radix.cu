@@ -29,7 +29,7 @@ const auto registered = add_rung<Sort, Radix>({
     .name = "cuda-3-radix",
     .idea = "count, scan and scatter, a byte at a time",
     .techniques = {Technique::reduce_redundant_work, Technique::warp_functions},
-    .kernels = {"scatter_directly", "count_digits", "scan_looking_back"},
+    .kernels = {"scatter_directly", "count_digits", "scan_with_spaced_news"},
 });
 
 }  // namespace

@@ -23,7 +23,7 @@ const auto registered = add_rung<Sort, Coalesced>({
     .name = "cuda-4-coalesced",
     .idea = "order the tile in shared memory, and write it in runs",
     .techniques = {Technique::coalesced_access, Technique::dedicated_memories},
-    .kernels = {"scatter_in_runs", "count_digits", "scan_looking_back"},
+    .kernels = {"scatter_in_runs", "count_digits", "scan_with_spaced_news"},
 });
 
 }  // namespace
