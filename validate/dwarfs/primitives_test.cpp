@@ -1,5 +1,7 @@
 // reduce, scan and sort, on answers that a reader can check and on the inputs that break such kernels.
 
+#include <algorithm>
+#include <array>
 #include <limits>
 
 #include "validate/support/files.hpp"
@@ -48,6 +50,21 @@ const bool sorts = for_each_variant("sort", "KnownAnswer", [](const Subject& sub
   EXPECT_EQ(output_for(subject, {most, 256, -1, least, 0, most, 255}),
             (Numbers{least, -1, 0, 255, 256, most, most}));
   EXPECT_EQ(output_for(subject, Numbers(13000, most)), Numbers(13000, most)) << "the key that fills a tile";
+});
+
+// Every byte is at an end of its range, signed or unsigned, and most keys tie in any one pass. So each pass
+// must keep the order of the one before, over several tiles, and only the top byte may have a sign.
+const bool ties = for_each_variant("sort", "ExtremeBytes", [](const Subject& subject) {
+  constexpr std::array<std::uint32_t, 4> bytes{0, 127, 128, 255};
+  Numbers keys(40001);
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    std::uint32_t key = 0;
+    for (int byte = 0; byte < 4; ++byte) key = key << 8 | bytes.at((i * 101 % 257 >> 2 * byte) % 4);
+    keys[i] = static_cast<std::int32_t>(key);
+  }
+  const Numbers output = output_for(subject, keys);
+  std::ranges::sort(keys);
+  EXPECT_EQ(output, keys);
 });
 
 TEST(Reduce, ChecksAGeneratedSumToItsLastTerm) {

@@ -1,30 +1,37 @@
-// What the radix sorts share: the order of a tile's keys by one digit. A block has a thread for each digit.
+// What the radix sorts share: the order of a tile's keys by one digit.
 #pragma once
 
 #include <limits>
 
 #include "common/gpu/block.cuh"
+#include "common/gpu/vote.cuh"
 #include "dwarfs/basics/sort/sort.hpp"
 
 namespace dwarfbench::sort {
 
+// The tile of rungs 3 to 5, whose blocks have a thread for each digit.
 inline constexpr int threads = digits;
 inline constexpr int keys_per_thread = 24;
 inline constexpr int tile_size = threads * keys_per_thread;
+
+// What a short tile is filled with: it comes last in every pass.
+inline constexpr Key filler = std::numeric_limits<Key>::max();
+
+// digit_of in two halves: one instruction picks a byte of the key, and only the top byte has a sign. Flipping
+// it leads from a byte to its digit, and back.
+__device__ inline unsigned byte_of(Key key, int pass) { return __byte_perm(key, 0, 0x4440 + pass); }
+__device__ inline unsigned flip_sign(unsigned byte, int pass) {
+  return pass == passes - 1 ? byte ^ (digits / 2) : byte;
+}
 
 // The lanes that have the same digit as this one: a vote for each bit.
 __device__ inline unsigned lanes_with(unsigned digit) {
   unsigned lanes = all_lanes;
 #pragma unroll
-  for (int bit = 0; bit < digit_bits; ++bit) {
-    const bool is_set = (digit >> bit & 1) != 0;
-    const unsigned have_it = __ballot_sync(all_lanes, is_set);
-    lanes &= is_set ? have_it : ~have_it;
-  }
+  for (int bit = 0; bit < digit_bits; ++bit) lanes &= lanes_that_agree(digit, 1U << bit);
   return lanes;
 }
 
-// A short tile is filled with the largest key, which comes last in every pass.
 struct RankedTile {
   int pass;
   int size;
@@ -44,7 +51,7 @@ struct RankedTile {
 #pragma unroll
     for (int k = 0; k < keys_per_thread; ++k) {
       const int i = (warp * keys_per_thread + k) * warp_size + lane_id();
-      keys[k] = i < size ? from[tile * tile_size + i] : std::numeric_limits<Key>::max();
+      keys[k] = i < size ? from[tile * tile_size + i] : filler;
     }
     __syncwarp();
 #pragma unroll

@@ -89,7 +89,8 @@ const auto registered = add_workload<Sort, Problem, Check>({
                 .choices = {"uniform", "few", "descending"},
                 .generator = true}},
     .sizes = {.tiny = "n=7001", .small = "n=4194304", .medium = "n=67108864", .large = "n=268435456"},
-    .awkward = {"n=1", "n=2", "n=2049", "n=6144", "n=12289 keys=few", "n=8191 keys=descending", "n=70001"},
+    .awkward = {"n=1", "n=2", "n=2049", "n=6144", "n=12289 keys=few", "n=8191 keys=descending", "n=15360",
+                "n=30721 keys=descending", "n=40960 keys=few", "n=70001"},
     .reads_tables = true,
 });
 
