@@ -42,6 +42,7 @@ template <class T, int Threads, int Rows>
 __device__ void add_band(const SystemView<T>& system, Index first_row, Range cols, double* totals) {
   static_assert(Rows <= warp_size);
   __shared__ T thread_sums[Rows][Threads];
+  __shared__ T row_sums[Rows];
 
   // A short band reads its last row again, which keeps branches from between the loads.
   const int rows = min(system.a.rows - first_row, Index{Rows});
@@ -65,7 +66,6 @@ __device__ void add_band(const SystemView<T>& system, Index first_row, Range col
       for (int r = 0; r < Rows; ++r) sums[r] += a[r][i] * x[i];
     }
   }
-  if (brings_b) atomicAdd(totals + first_row + threadIdx.x, -static_cast<double>(b));
 
   // Through shared memory, each row falls to one warp.
 #pragma unroll
@@ -76,8 +76,12 @@ __device__ void add_band(const SystemView<T>& system, Index first_row, Range col
 #pragma unroll
     for (int i = 0; i < Threads; i += warp_size) sum += thread_sums[r][i + lane_id()];
     sum = warp_sum(sum);
-    if (lane_id() == 0) atomicAdd(totals + first_row + r, static_cast<double>(sum));
+    if (lane_id() == 0) row_sums[r] = sum;
   }
+
+  // All blocks add to the same few lines, where requests queue, so one warp makes one request for the band.
+  __syncthreads();
+  if (threadIdx.x < rows) atomicAdd(totals + first_row + threadIdx.x, double{row_sums[threadIdx.x]} - b);
 }
 
 template <class T> __device__ void add_sparse(const SystemView<T>& system, Range cols, double* total) {

@@ -39,7 +39,7 @@ const auto registered = add_rung<Pnorm, Tuned>({
     .techniques = {Technique::auto_tuning, Technique::resize_thread_blocks,
                    Technique::varying_work_per_thread},
     .kernels = {"tiled_slices", "sparse_block_sums", "add_block_sums", "add_row_slices", "add_both_parts"},
-    .tunables = {{"threads", {tuned_rows, 32, 64}},
+    .tunables = {{"threads", {tuned_rows, 64, 128}},
                  {"unroll", {tuned_unroll, 8}},
                  {"blocks_per_sm", {tuned_blocks_per_sm, 4, 16, 64}}},
 });

@@ -61,7 +61,7 @@ template <int Rows, int Padding, int Unroll> struct Tiled {
 using UnrolledTiles = Tiled<block_rows, 1, 8>;
 
 // Rung 9's defaults, which rung 10 keeps.
-inline constexpr int tuned_rows = 128;
+inline constexpr int tuned_rows = 32;
 inline constexpr int tuned_unroll = 32;
 inline constexpr int tuned_blocks_per_sm = 32;
 
