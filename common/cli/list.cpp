@@ -3,6 +3,7 @@
 #include "common/cli/commands.hpp"
 #include "common/results/columns.hpp"
 #include "common/results/json.hpp"
+#include "common/workload/precisions.hpp"
 
 namespace dwarfbench {
 namespace {
@@ -54,8 +55,10 @@ std::string param_help(const Param& param) {
 std::string workload_text(const Workload& workload, bool in_detail) {
   Columns rows("ll");
   for (const VariantEntry* variant : workload.variants()) {
+    const bool has_all = variant->factories.size() == workload.precisions.size();
+    const std::string only = has_all ? "" : cat(" (", precisions_of(*variant), ")");
     rows.add({variant->info.name,
-              variant->left_out.empty() ? variant->info.idea : cat("(", variant->left_out, ")")});
+              variant->left_out.empty() ? variant->info.idea + only : cat("(", variant->left_out, ")")});
   }
   if (in_detail) {
     for (const Param& param : workload.info.params)

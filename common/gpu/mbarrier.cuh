@@ -17,8 +17,8 @@ struct Mbarrier {
 
 #if __CUDA_ARCH__ >= 900
   // A barrier of the block, or of the cluster, must come before the first use.
-  __device__ void expect_arrivals(int count) {
-    asm volatile("mbarrier.init.shared.b64 [%0], %1;" ::"r"(shared_address(this)), "r"(count) : "memory");
+  __device__ void init(int arrivals) {
+    asm volatile("mbarrier.init.shared.b64 [%0], %1;" ::"r"(shared_address(this)), "r"(arrivals) : "memory");
     asm volatile("fence.mbarrier_init.release.cluster;" ::: "memory");
   }
 

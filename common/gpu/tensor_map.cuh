@@ -18,9 +18,8 @@ template <class T, int Rows, int Cols> struct alignas(128) PlainBox {
   T at[Rows][Cols];
 };
 
-// One with rows of 128 bytes, in which the 16-byte packets of row r are permuted by an exclusive or with r
-// mod
-// 8. So a column of packets is spread over all the banks.
+// One with rows of 128 bytes. The 16-byte packets of row r are permuted by an exclusive or with r mod 8, so
+// a column of packets is spread over all the banks.
 template <class T, int Rows> struct alignas(1024) SwizzledBox {
   using Element = T;
   static constexpr int rows = Rows, cols = 128 / sizeof(T);

@@ -5,13 +5,14 @@
 #include "common/gpu/device.hpp"
 #include "common/gpu/features.hpp"
 #include "common/gpu/profiler_range.hpp"
+#include "common/workload/precisions.hpp"
 #include "common/workload/registry.hpp"
 
 namespace dwarfbench {
 
 std::string why_unrunnable(const VariantEntry& variant, std::string_view precision) {
   if (!variant.left_out.empty()) return variant.left_out;
-  if (factory_for(variant, precision) == nullptr) return cat("not written for ", precision);
+  if (factory_for(variant, precision) == nullptr) return why_not_in(variant, precision);
   if (variant.backend == Backend::cpu) return "";
   try {
     const Gpu& gpu = current_gpu();

@@ -17,6 +17,7 @@
 #include "common/runner/signals.hpp"
 #include "common/runner/survey.hpp"
 #include "common/tune/tuned.hpp"
+#include "common/workload/precisions.hpp"
 #include "inputs/hdf5/hdf5.hpp"
 
 namespace dwarfbench {
@@ -153,7 +154,7 @@ class Suite {
   std::string known_reason_to_skip(const Case& spec, const VariantEntry& variant) const {
     if (variant.backend == Backend::cuda && !machine_.gpu) return machine_.no_gpu;
     if (!variant.left_out.empty()) return variant.left_out;
-    return factory_for(variant, spec.precision) == nullptr ? "not written for " + spec.precision : "";
+    return factory_for(variant, spec.precision) == nullptr ? why_not_in(variant, spec.precision) : "";
   }
 
   void run_case(const PlannedCase& planned) {

@@ -53,6 +53,16 @@ def read_rulings(finished: Finished, cases: Sequence[str]) -> list[Ruling]:
     ]
 
 
+def with_first_unheard(rulings: list[Ruling], expected: int, memory_mb: float) -> list[Ruling]:
+    """Only the limit on memory ends a hearing of rungs with no failure."""
+    if len(rulings) < expected and rulings[-1].passed:
+        return [
+            *rulings,
+            Ruling("limit", rulings[-1].case, 0, f"stopped: it used more than {memory_mb:g} MB"),
+        ]
+    return rulings
+
+
 class Court:
     """For one track. A party is a worker that was built, or the name of a rung."""
 
@@ -70,7 +80,8 @@ class Court:
 
     def time_together(self, rungs: Sequence[str], case: str) -> list[Ruling]:
         """In one process, and on one set of values. The list ends at a failure."""
-        return self.hear(["bench", "--rungs", ",".join(rungs)], rungs[0], [case], 1, self.secret)
+        rulings = self.hear(["bench", "--rungs", ",".join(rungs)], rungs[0], [case], 1, self.secret)
+        return with_first_unheard(rulings, len(rungs), self.rubric.memory_mb)
 
     def hear(
         self, mode: list[str], party: Path | str, cases: Sequence[str], ranks: int, seed: int

@@ -75,15 +75,21 @@ class Case:
         return fastest(row for row in self.variants if not row.on_cpu and row.role == "rung")
 
     @property
+    def best_without_tensor_cores(self) -> Row | None:
+        rungs = (row for row in self.variants if not row.on_cpu and row.role == "rung")
+        return fastest(row for row in rungs if "tensor" not in row.variant)
+
+    @property
     def best_library(self) -> Row | None:
         return fastest(row for row in self.variants if not row.on_cpu and row.role == "library")
 
     @property
-    def weight(self) -> tuple[bool, bool, int, bool, int, float]:
+    def weight(self) -> tuple[bool, bool, int, bool, int, float, bool]:
         """The heaviest case of a workload stands for it."""
         row, rung = self.sample, self.best_rung
         size = SIZES.index(row.size) if row.size in SIZES else -1
-        return (bool(rung and rung.speedup), bool(rung), size, not row.warm, row.threads, row.items)
+        is_full = row.precision != "bf16"  # in which the CPU has no unit of its own to use
+        return (bool(rung and rung.speedup), bool(rung), size, not row.warm, row.threads, row.items, is_full)
 
     @property
     def conditions(self) -> str:

@@ -45,6 +45,20 @@ def table_lines(cases: list[Case], top: Path) -> list[str]:
     return lines
 
 
+def tensor_remarks(cases: list[Case]) -> list[str]:
+    """A library may leave the tensor cores alone, and a reader should know what is set against what."""
+    remarks = []
+    for case in cases:
+        best, plain = case.best_rung, case.best_without_tensor_cores
+        if best and plain and best is not plain:
+            against = f", or {plain.x_library:.2f} x library" if plain.x_library else ""
+            remarks.append(
+                f"The best rung of {best.workload} uses tensor cores; "
+                f"the best without them takes {seconds(plain.run_s)}{against}."
+            )
+    return remarks
+
+
 def rewrite_readme(path: Path, all_cases: list[Case]) -> None:
     """Replaces what lies between the markers, and writes the figure. Every refusal comes before both."""
     try:
@@ -66,7 +80,8 @@ def rewrite_readme(path: Path, all_cases: list[Case]) -> None:
     threads = some(count(case.sample.threads, "thread") for case in cases)
     warm = " and warm caches" if any(case.sample.warm for case in cases) else ""
     failures = sum(row.failed for case in all_cases for row in case.rows)
-    remarks = [headline(gains), handicap_text(cases), f"{count(failures, 'row')} failed." if failures else ""]
+    remarks = [headline(gains), handicap_text(cases), *tensor_remarks(cases)]
+    remarks.append(f"{count(failures, 'row')} failed." if failures else "")
     block = [
         BEGIN,
         markdown(f"Measured on {machines[0]}, with {threads}{warm}:"),

@@ -4,7 +4,7 @@ import dataclasses
 import unittest
 from pathlib import Path
 
-from classroom.court import Ruling
+from classroom.court import Ruling, with_first_unheard
 from classroom.errors import MachineError
 from classroom.examiner import Examiner
 from classroom.rubric import Speed, Step, read_rubric
@@ -80,6 +80,13 @@ class SpeedMarks(unittest.TestCase):
         court.track, court.times["other"] = "cuda", [1, 2]
         court.speed = Speed("nothing", [Step(1, 1, "omp", "n=9"), Step(1, 1, "other", "n=9")], 1)
         self.assertEqual(Examiner(court, STARTER).rung_seconds, {("omp", "n=9"): 3, ("other", "n=9"): 1})
+
+    def test_a_hearing_of_rungs_that_is_cut_short_is_the_machines_fault(self):
+        court = Replay([], [])
+        court.track = "cuda"
+        court.time_together = lambda rungs, case: with_first_unheard([Ruling("pass", case, 1)], len(rungs), 9)
+        with self.assertRaisesRegex(MachineError, "the rung omp fails at n=9: stopped: .* 9 MB"):
+            Examiner(court, STARTER)
 
     def test_a_speed_beyond_belief_is_pointed_out(self):
         self.assertIn("10.0 times as fast", examine(Replay([0.1], [1, 1, 1])).remarks[0])

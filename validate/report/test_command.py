@@ -123,6 +123,13 @@ class Readme(ReportTest):
         self.assertEqual((readme.read_text(), figure.read_bytes()), (text, picture))
         self.assertEqual(self.names(), ["README.md", "docs", "dwarfs", "r.jsonl"])
 
+    def test_a_best_rung_on_tensor_cores_is_set_beside_the_best_without(self):
+        times = {"omp": 1.0, "cuda-1": 0.04, "cuda-2-tensor": 0.01, "cublas": 0.02}
+        self.write("r.jsonl", made_up.ladder("gemm", times))
+        (self.folder / "README.md").write_text(self.BEFORE)
+        self.dwarfbench("report", "r.jsonl", "--readme", "README.md")
+        self.assertIn("without them takes 40 ms, or 0.50 x library.", (self.folder / "README.md").read_text())
+
     def test_refusals_leave_it_as_it_was(self):
         for records, text, cause in (
             (PAIR, "# No markers\n", "needs a line <!-- results: begin -->"),

@@ -39,11 +39,11 @@ __global__ void __launch_bounds__(specialized_threads, 1)
 template <class T> struct Clustered : OnDevice<T> {
   Bf16Maps maps{this->matrices()};
   Bands order;
-  PairedGrid grid{clustered, order, Bf16Ring::shared_bytes};
+  ClusterLaunch launch = launch_of_pairs(clustered, order, Bf16Ring::shared_bytes);
 
   Clustered(const Dimensions& shape, const Tuning& tuning)
       : OnDevice<T>(shape), order(maps.c, pair * tile_rows, Bf16Stage::cols, tuning["band"]) {}
-  void run(cudaStream_t stream) override { grid.launch(clustered, stream, maps, order); }
+  void run(cudaStream_t stream) override { launch(clustered, stream, maps, order); }
 };
 
 const auto registered = add_rung<Gemm, Clustered, Bf16>({

@@ -32,7 +32,9 @@ __global__ void __launch_bounds__(transpose_threads)
 }
 
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
-// A thread has a patch of 8 x 16, and a warp 8 x 4 patches. The loop takes half a stage at a time.
+// A thread has a patch of 8 x 16, and a warp 8 x 4 patches. Each step's values are read during the step
+// before. The loop takes half a stage at a time, and `next` is the number of the half that follows. After the
+// last there is none, and the values that are read for it are never used.
 __device__ void multiply_tile(Ring<Stage>& ring, const Maps& m, Corner corner) {
   constexpr int half = depth / 2;
   const int warp = threadIdx.x / warp_size;

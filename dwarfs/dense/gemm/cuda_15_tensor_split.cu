@@ -103,7 +103,7 @@ __global__ void __launch_bounds__(specialized_threads, 1)
     store_tile(m.c, corner, sums);
   };
   specialize([&] { for_each_tile_of_pair(order, produce); }, [&] { for_each_tile_of_pair(order, consume); });
-  sync_cluster();
+  sync_cluster();  // a block must outlast the other's last arrival at its barriers
 #endif
 }
 
@@ -113,7 +113,7 @@ template <class T> struct Split : OnDevice<T> {
   DeviceDense<T> low{m.b.cols, m.b.rows};
   Maps maps{m.a, {high.read_only(), low.read_only()}, m.c, static_cast<int>(ceil_div(m.a.cols, depth))};
   Bands order;
-  PairedGrid grid{three_products, order, Ring<Stage>::shared_bytes};
+  ClusterLaunch launch = launch_of_pairs(three_products, order, Ring<Stage>::shared_bytes);
 
   Split(const Dimensions& shape, const Tuning& tuning)
       : OnDevice<T>(shape), order(m.c, pair * tile_rows, tile_cols, tuning["band"]) {}
@@ -126,7 +126,7 @@ template <class T> struct Split : OnDevice<T> {
     if (is_short()) return multiply_on_gpu<T>({1, m.a, m.b, 0, m.c}, stream);
     split_and_transpose<<<transpose_blocks(m.b), transpose_threads, 0, stream>>>(m.b, high.view(),
                                                                                  low.view());
-    grid.launch(three_products, stream, maps, order);
+    launch(three_products, stream, maps, order);
   }
 };
 

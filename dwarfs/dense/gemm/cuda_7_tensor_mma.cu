@@ -13,10 +13,10 @@
 namespace dwarfbench::gemm {
 namespace {
 
-// Two small blocks share a multiprocessor, so that one multiplies while the other waits at its barrier.
+// Where two of these blocks fit on a multiprocessor, one multiplies while the other waits at its barrier.
 constexpr int tile_rows = 64, tile_cols = 128, threads = 4 * warp_size;
-constexpr int stages = 2;
-using Tiles = PaddedTiles<double, tile_rows, tile_cols, 32>;
+constexpr int stages = 3;
+using Tiles = PaddedTiles<double, tile_rows, tile_cols, 16>;
 constexpr Index shared_bytes = stages * sizeof(Tiles);
 
 __global__ void __launch_bounds__(threads, 2) by_mma(Multiplication<double> p, Bands order) {

@@ -52,8 +52,7 @@ __global__ void __launch_bounds__(threads, 2) by_wmma(Matrices<Bf16> m) {
     }
   });
 
-  // A fragment can only be stored whole, and C has edges. So it goes through shared memory, once that is
-  // free.
+  // A fragment can only be stored whole, and C has edges. So it goes through the stages' memory.
   __syncthreads();
   float* tile = dynamic_shared<float>();
 #pragma unroll

@@ -1,6 +1,7 @@
 // A persistent grid of clusters, each of two blocks whose tiles lie one above the other.
 #pragma once
 
+#include "common/gpu/cluster_memory.cuh"
 #include "dwarfs/dense/gemm/bands.cuh"
 #include "dwarfs/dense/gemm/warpgroups.cuh"
 
@@ -16,26 +17,13 @@ template <class Visit> __device__ void for_each_tile_of_pair(const Bands& order,
   }
 }
 
-class PairedGrid {
- public:
-  template <class Kernel> PairedGrid(Kernel kernel, const Bands& order, std::size_t shared_bytes) {
-    allow_shared_memory(kernel, shared_bytes);
-    cluster_.val.clusterDim = {pair, 1, 1};
-    config_ = {pair, specialized_threads, shared_bytes, nullptr, &cluster_, 1};
-    int resident = 0;
-    CUDA_CHECK(cudaOccupancyMaxActiveClusters(&resident, kernel, &config_));
-    config_.gridDim = pair * std::min<unsigned>(resident, order.tiles());
-  }
-  PairedGrid(const PairedGrid&) = delete;
-
-  template <class Kernel> void launch(Kernel kernel, cudaStream_t stream, const auto&... arguments) {
-    config_.stream = stream;
-    CUDA_CHECK(cudaLaunchKernelEx(&config_, kernel, arguments...));
-  }
-
- private:
-  cudaLaunchAttribute cluster_{cudaLaunchAttributeClusterDimension};
-  cudaLaunchConfig_t config_;
-};
+// As many pairs as the card holds at once, or as there are tiles.
+template <class Kernel>
+ClusterLaunch launch_of_pairs(Kernel kernel, const Bands& order, std::size_t shared_bytes) {
+  ClusterLaunch launch{order.tiles(), pair, specialized_threads, shared_bytes};
+  launch.clusters = std::min<Index>(launch.clusters, launch.prepare(kernel));
+  if (launch.clusters == 0) throw Skip("the card has no room for a cluster of two such blocks");
+  return launch;
+}
 
 }  // namespace dwarfbench::gemm

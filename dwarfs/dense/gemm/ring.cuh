@@ -26,8 +26,8 @@ template <class Stage> struct Ring {
     char* start = dynamic_shared<char>();
     auto& ring = *reinterpret_cast<Ring*>(start + (0 - shared_address(start)) % alignof(Ring));
     if (threadIdx.x < size) {
-      ring.full[threadIdx.x].expect_arrivals(1);
-      ring.empty[threadIdx.x].expect_arrivals(blocks * multipliers / warp_size);
+      ring.full[threadIdx.x].init(1);
+      ring.empty[threadIdx.x].init(blocks * multipliers / warp_size);
     }
     blocks == 1 ? __syncthreads() : sync_cluster();
     return ring;
@@ -35,7 +35,7 @@ template <class Stage> struct Ring {
 
   // For the one thread that copies: waits until the stage is free, and calls copy(stage, barrier).
   template <class Copy> __device__ void fill(unsigned turn, Copy copy) {
-    empty[turn % size].wait(turn / size - 1);
+    empty[turn % size].wait(turn / size - 1);  // in the first round that is phase -1, which has ended
     full[turn % size].arrive_and_announce(sizeof(Stage));
     copy(stages[turn % size], full[turn % size]);
   }

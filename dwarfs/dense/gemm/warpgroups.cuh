@@ -1,5 +1,4 @@
-// The roles of a block's warpgroups on Hopper. The first two multiply; with wgmma, each for 64 rows of a
-// tile.
+// The roles of a block's warpgroups on Hopper. Two multiply, and a third orders the copies.
 #pragma once
 
 #include "common/gpu/features.hpp"

@@ -8,7 +8,7 @@
 
 namespace dwarfbench::hotspot {
 
-// Local has the `depth` of a pass, the `margin` that its kernel needs, and advance(pass, stream).
+// Local has the depth() of a pass, the `margin` that its kernel needs, and advance(pass, stream).
 template <class T, class Side, class Local> class Bands : public DistributedVariant<Hotspot, T, Side> {
  public:
   Bands(const Chip& chip, const Group& group) : chip_(chip), group_(group), link_(group) {}
@@ -16,12 +16,12 @@ template <class T, class Side, class Local> class Bands : public DistributedVari
   void upload(const Fields<T>& in) override {
     Side::copy(own_part(start_), in.temperature.view(), nullptr);
     Side::copy(own_part(power_), in.power.view(), nullptr);
-    link_.exchange(halo_messages(view(power_), Local::depth), nullptr);
+    link_.exchange(halo_messages(view(power_), Local::depth()), nullptr);
   }
 
   void run(cudaStream_t stream) override {
     if (owned_.size() == 0) return;
-    run_in_passes(chip_, Local::depth, view(start_).read_only(), view(power_).read_only(), view(result_),
+    run_in_passes(chip_, Local::depth(), view(start_).read_only(), view(power_).read_only(), view(result_),
                   view(spare_), [&](const Pass<T>& pass) { advance(pass, stream); });
   }
 
@@ -91,7 +91,7 @@ template <class T, class Side, class Local> class Bands : public DistributedVari
   const Group& group_;
   typename Side::Link link_;
   Range owned_ = group_.share(chip_.rows);
-  Range held_ = widened(owned_, Local::depth);
+  Range held_ = widened(owned_, Local::depth());
   Index pitch_ = round_up(chip_.cols, 16 / sizeof(T)) + 2 * Local::margin;  // rows start on 16 bytes
   Index size_ = (held_.size() + 2 * Local::margin) * pitch_;
   Grid start_{size_};

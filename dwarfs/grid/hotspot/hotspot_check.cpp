@@ -1,5 +1,6 @@
 #include "dwarfs/grid/hotspot/hotspot_check.hpp"
 
+#include <bit>
 #include <vector>
 
 #include "common/base/text.hpp"
@@ -36,36 +37,37 @@ class EdgeRows {
   std::vector<double> rows_;
 };
 
-// Returns the largest size of a new value.
+// Both of these return the largest size of a new value.
+template <class T>
+double step_row(Coefficients c, const double* north, const double* here, const double* south, const T* watts,
+                double* __restrict next, Index last) {
+  const auto update = [&](Index col, Index west, Index east) {
+    const double t = here[col];
+    next[col] = t + (c.gain * watts[col] + c.horizontal * ((here[west] - t) + (here[east] - t)) +
+                     c.vertical * ((north[col] - t) + (south[col] - t)) + c.cooling * (ambient - t));
+  };
+  update(0, 0, std::min<Index>(1, last));
+  update(last, std::max<Index>(0, last - 1), last);
+  for (Index col = 1; col < last; ++col) update(col, col - 1, col + 1);
+
+  // Sizes order as their bits do, and integers let the compiler vectorize the search.
+  std::int64_t largest = 0;
+  for (Index col = 0; col <= last; ++col)
+    largest = std::max(largest, std::bit_cast<std::int64_t>(std::abs(next[col])));
+  return std::bit_cast<double>(largest);
+}
+
 template <class T>
 double step(const Coefficients& c, const Dense<double>& before, const Dense<T>& power, Dense<double>& after,
             const Group& group) {
   const EdgeRows edges(before, group);
-  const Index last = before.cols - 1;
   double largest = 0;
 #pragma omp parallel for schedule(static) reduction(max : largest) if (before.values.size() > 4096)
   for (Index row = before.owned.begin; row < before.owned.end; ++row) {
-    const double* north = edges.row(row - 1);
-    const double* here = edges.row(row);
-    const double* south = edges.row(row + 1);
-    const T* watts = &power.view()(row - before.owned.begin, 0);
-    double* next = &after.view()(row - before.owned.begin, 0);
-    const auto update = [=](Index col, Index west, Index east) {
-      const double t = here[col];
-      next[col] = t + (c.gain * watts[col] + c.horizontal * ((here[west] - t) + (here[east] - t)) +
-                       c.vertical * ((north[col] - t) + (south[col] - t)) + c.cooling * (ambient - t));
-      return std::abs(next[col]);
-    };
-    largest = std::max(
-        {largest, update(0, 0, std::min<Index>(1, last)), update(last, std::max<Index>(0, last - 1), last)});
-    largest = std::max(largest, with_best_isa([=](auto) {
-                         double inner = 0;
-#pragma omp simd reduction(max : inner)
-                         for (Index col = 1; col < last; ++col) {
-                           const double size = update(col, col - 1, col + 1);
-                           inner = size > inner ? size : inner;
-                         }
-                         return inner;
+    const Index own = row - before.owned.begin;
+    largest = std::max(largest, with_best_isa([&](auto) {
+                         return step_row(c, edges.row(row - 1), edges.row(row), edges.row(row + 1),
+                                         &power.view()(own, 0), &after.view()(own, 0), before.cols - 1);
                        }));
   }
   return group.max_of(largest);

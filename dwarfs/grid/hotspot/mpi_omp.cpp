@@ -7,7 +7,7 @@ namespace dwarfbench::hotspot {
 namespace {
 
 template <class T> struct Local {
-  static constexpr int depth = 16;
+  static int depth() { return 16; }
   static constexpr int margin = 0;
   static void advance(const Pass<T>& pass, cudaStream_t /*stream*/) { advance_on_cpu(pass); }
 };

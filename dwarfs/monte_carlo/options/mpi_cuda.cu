@@ -11,7 +11,7 @@ template <class T> using OnRanks = DisjointStreams<T, OnGpu, price_on_gpu<T>>;
 const auto registered = add_distributed<Options, OnRanks>({
     .name = "mpi-cuda",
     .idea = "disjoint streams of paths, and one reduction",
-    .kernels = {"paths_together", "average_batches"},
+    .kernels = {"paths_in_pairs", "average_batches"},
 });
 
 }  // namespace

@@ -1,4 +1,4 @@
-// Row blocks (row_blocks.hpp), with the reference's CSR kernel on each rank.
+// Row blocks (row_blocks.hpp), with the reference's kernel on each rank.
 
 #include "common/mpi/on_host.hpp"
 #include "dwarfs/sparse/spmv/multiply.hpp"
@@ -9,10 +9,10 @@ namespace {
 
 template <class T> class HostMatrix {
  public:
-  explicit HostMatrix(Csr<T> a) : a_(std::move(a)) {}
+  explicit HostMatrix(Csr<T> a) : a_(std::move(a)), matrix_(std::make_unique<CpuMatrix<T>>(a_)) {}
 
-  const char* format() const { return "CSR"; }
-  void multiply(const T* x, T* y, cudaStream_t /*stream*/) const { multiply_on_cpu(a_.view(), x, y); }
+  const char* format() const { return matrix_->format(); }
+  void multiply(const T* x, T* y, cudaStream_t /*stream*/) const { matrix_->multiply(x, y); }
 
   static void gather(const T* from, const Column* places, Index count, T* to, cudaStream_t /*stream*/) {
 #pragma omp parallel for schedule(static) if (count > 4096)
@@ -20,7 +20,8 @@ template <class T> class HostMatrix {
   }
 
  private:
-  Csr<T> a_;
+  Csr<T> a_;  // its arrays stay where they are when it moves
+  std::unique_ptr<CpuMatrix<T>> matrix_;
 };
 
 template <class T> using Variant = RowBlocks<T, OnHost, HostMatrix<T>>;
@@ -29,6 +30,7 @@ const auto registered = add_distributed<Spmv, Variant>({
     .name = "mpi-omp",
     .idea = "row blocks, exchanging only the entries of x that are needed",
     .techniques = {Technique::load_balancing, Technique::prefetching},
+    .beats_model = "narrow slices have column numbers of one byte, and the model counts four",
 });
 
 }  // namespace

@@ -66,8 +66,9 @@ def section(cases: list[Case]) -> Section:
         rows = [row for _, row in members]
         bandwidth = ceiling(rows, "read_gb_s", "copy_gb_s", "triad_gb_s")
         tensor = "tf32" if precision == "f32" else precision
+        plain = "f32" if precision == "bf16" else precision
         peaks = {
-            "roof": ceiling(rows, f"{precision}_gflop_s"),
+            "roof": ceiling(rows, f"{plain}_gflop_s"),
             "tensor roof": ceiling(rows, f"tensor_{tensor}_gflop_s"),
         }
         peaks = {name: peak for name, peak in peaks.items() if peak}
