@@ -1,4 +1,4 @@
-// cuRAND's host API fills a buffer, and a kernel with the top rung's fast math consumes it. Generating is
+// cuRAND's host API fills a buffer, and a kernel with the fast math of rung 5 consumes it. Generating is
 // bound by arithmetic and consuming by memory, so chunks alternate between two streams, and the two overlap.
 
 #include <curand.h>

@@ -1,4 +1,4 @@
-// The passes of the top rung, with a line in each vector lane.
+// The passes of plan.hpp, with a line in each vector lane.
 //
 // A thread gathers as many lines as its vectors have lanes, takes them through mixed-radix Stockham stages in
 // its cache, and scatters them. Lanes never meet, so the stages need no shuffles. Where the batch has enough
