@@ -101,7 +101,7 @@ template <class W, class T, class Side> class DistributedVariant : public Reside
 enum class ComputeUnit {
   fma,
   tensor,
-  tensor_in_f64,  // as cuBLAS: tensor cores in f64 where the card has them, and plain FMA otherwise
+  tensor_in_f64,  // as cuBLAS: tensor cores in f64 and bf16 where the card has them, and otherwise FMA
 };
 
 // A number that affects speed and never the result. The first value is the default.

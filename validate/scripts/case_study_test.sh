@@ -57,10 +57,10 @@ expect 'cuda-2-a 3.35 1.49 9.56 32 0.25 2.00 noisy' 'cuda-11-a - - - 0.1 80.00 4
 
 # The page and the script give the same figures for the paper.
 rows=0
-while IFS='|' read -r _ version _ _ small_ms small_speedup large_ms large_speedup _; do
-  expect "cuda-${version// /}-a$small_ms${small_speedup# }.*" "cuda-${version// /}-a$large_ms${large_speedup# }.*"
+while IFS='|' read -r _ version _ _ small _ large _; do
+  expect "cuda-${version// /}-a$small.*" "cuda-${version// /}-a$large.*"
   rows=$((rows + 1))
-done < <(grep -E '^\| [1-9] \|' "$top/docs/case-study.md")
+done < <(grep -E '^\| [1-9] \|' "$top/docs/case-study.md" | tr -d '()')
 ((rows == 9))
 
 FIFTH=wrong study 1 --program "$scratch/program" 32000

@@ -1,5 +1,5 @@
-// The best kernels of this workload, for others to call: C = alpha A B + beta C on views of any pitch and
-// alignment. Where beta is zero, C is not read.
+// The kernels of `omp` and of rungs 6 and 7, for others to call: C = alpha A B + beta C on views of any pitch
+// and alignment. Where beta is zero, C is not read.
 #pragma once
 
 #include "common/workload/variant.hpp"

@@ -1,4 +1,4 @@
-// The step as every variant computes it, and the best kernels of this workload for others to call.
+// The step as every variant computes it, and the kernels of `omp` and cuda-5-deep for others to call.
 #pragma once
 
 #include <bit>
