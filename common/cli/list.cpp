@@ -9,8 +9,6 @@ namespace dwarfbench {
 namespace {
 
 Json variant_json(const VariantEntry& variant) {
-  Json precisions = Json::array();
-  for (const auto& factory : variant.factories) precisions.push_back(factory.first);
   Json tunables = Json::object();
   for (const Tunable& tunable : variant.info.tunables) tunables[tunable.name] = tunable.values;
   return {{"name", variant.info.name},
@@ -18,7 +16,7 @@ Json variant_json(const VariantEntry& variant) {
           {"role", name_of(variant.role)},
           {"idea", variant.info.idea},
           {"techniques", technique_names(variant)},
-          {"precisions", precisions},
+          {"precisions", precisions_of(variant)},
           {"kernels", variant.info.kernels},
           {"tunables", tunables},
           {"source", encode(variant.source)},
@@ -56,7 +54,7 @@ std::string workload_text(const Workload& workload, bool in_detail) {
   Columns rows("ll");
   for (const VariantEntry* variant : workload.variants()) {
     const bool has_all = variant->factories.size() == workload.precisions.size();
-    const std::string only = has_all ? "" : cat(" (", precisions_of(*variant), ")");
+    const std::string only = has_all ? "" : cat(" (", join(precisions_of(*variant), ", "), ")");
     rows.add({variant->info.name,
               variant->left_out.empty() ? variant->info.idea + only : cat("(", variant->left_out, ")")});
   }

@@ -89,9 +89,9 @@ std::string ladder_title(const Ladder& ladder) {
 
 std::string recorded_gain(const VariantEntry& rung, std::span<const Record> records) {
   const Workload& workload = find_workload(rung.workload);
-  if (rungs_of(workload).front() == &rung) return "the first rung";
+  const auto rungs = rungs_of(workload);
+  if (rungs.front() == &rung) return "the first rung";
   for (const std::string& precision : workload.precision_names()) {
-    const auto rungs = rungs_of(workload);
     const auto first = std::ranges::find_if(
         rungs, [&](const VariantEntry* one) { return factory_for(*one, precision) != nullptr; });
     if (first != rungs.end() && *first == &rung) return "the first rung in " + precision;

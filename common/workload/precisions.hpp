@@ -1,4 +1,4 @@
-// Words for a variant that has only some of its workload's precisions.
+// A variant's precisions, which may be only some of its workload's.
 #pragma once
 
 #include "common/base/text.hpp"
@@ -6,15 +6,15 @@
 
 namespace dwarfbench {
 
-inline std::string precisions_of(const VariantEntry& variant) {
+inline std::vector<std::string> precisions_of(const VariantEntry& variant) {
   std::vector<std::string> names;
   names.reserve(variant.factories.size());
   for (const auto& [name, factory] : variant.factories) names.push_back(name);
-  return join(names, ", ");
+  return names;
 }
 
 inline std::string why_not_in(const VariantEntry& variant, std::string_view precision) {
-  return cat("not written for ", precision, ", but for ", precisions_of(variant));
+  return cat("not written for ", precision, ", but for ", join(precisions_of(variant), ", "));
 }
 
 }  // namespace dwarfbench

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import secrets
 import tempfile
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -39,11 +40,12 @@ class Ruling:
 
 
 def read_rulings(finished: Finished, cases: Sequence[str]) -> list[Ruling]:
+    """A case is in `cases` once for each ruling that is due on it."""
     rows = [line.split("\t") for line in finished.out.splitlines()]
     rulings = [
         Ruling(status, case, float(seconds), reason, finished.err) for status, case, seconds, reason in rows
     ]
-    unheard = [case for case in cases if case not in {ruling.case for ruling in rulings}]
+    unheard = list((Counter(cases) - Counter(ruling.case for ruling in rulings)).elements())
     if finished.broken_limit:
         return rulings + [Ruling("limit", case, 0, f"stopped: {finished.broken_limit}") for case in unheard]
     if finished.status not in (0, 1):
@@ -51,16 +53,6 @@ def read_rulings(finished: Finished, cases: Sequence[str]) -> list[Ruling]:
     return rulings + [
         Ruling("not-run", case, 0, "not run, since a smaller case never ended") for case in unheard
     ]
-
-
-def with_first_unheard(rulings: list[Ruling], expected: int, memory_mb: float) -> list[Ruling]:
-    """Only the limit on memory ends a hearing of rungs with no failure."""
-    if len(rulings) < expected and rulings[-1].passed:
-        return [
-            *rulings,
-            Ruling("limit", rulings[-1].case, 0, f"stopped: it used more than {memory_mb:g} MB"),
-        ]
-    return rulings
 
 
 class Court:
@@ -72,27 +64,32 @@ class Court:
         self.speed = self.rubric.speed[track]
 
     def test(self, party: Path | str, cases: Sequence[str], ranks: int) -> list[Ruling]:
-        return self.hear(["test"], party, cases, ranks, self.secret)
+        return self.hear("test", party, cases, ranks, self.secret)
 
     def time(self, party: Path | str, case: str) -> Ruling:
         """On values that no process has seen, unless they belong to the shape, as a graph's sources do."""
-        return self.hear(["bench"], party, [case], self.speed.ranks, secrets.randbits(63))[0]
+        return self.hear("bench", party, [case], self.speed.ranks, secrets.randbits(63))[0]
 
     def time_together(self, rungs: Sequence[str], case: str) -> list[Ruling]:
-        """In one process, and on one set of values. The list ends at a failure."""
-        rulings = self.hear(["bench", "--rungs", ",".join(rungs)], rungs[0], [case], 1, self.secret)
-        return with_first_unheard(rulings, len(rungs), self.rubric.memory_mb)
+        """In one process, and on one set of values. None is run after a failure."""
+        return self.hear("bench", rungs[0], [case], 1, self.secret, rungs)
 
     def hear(
-        self, mode: list[str], party: Path | str, cases: Sequence[str], ranks: int, seed: int
+        self,
+        mode: str,
+        party: Path | str,
+        cases: Sequence[str],
+        ranks: int,
+        seed: int,
+        rungs: Sequence[str] = (),
     ) -> list[Ruling]:
-        rulings = self.hear_once(mode, party, cases, ranks, seed)
+        rulings = self.hear_once(mode, party, cases, ranks, seed, rungs)
         if any(ruling.reason.startswith(PASSING_TROUBLE) for ruling in rulings):
-            return self.hear_once(mode, party, cases, ranks, seed)
+            return self.hear_once(mode, party, cases, ranks, seed, rungs)
         return rulings
 
     def hear_once(
-        self, mode: list[str], party: Path | str, cases: Sequence[str], ranks: int, seed: int
+        self, mode: str, party: Path | str, cases: Sequence[str], ranks: int, seed: int, rungs: Sequence[str]
     ) -> list[Ruling]:
         launcher = [*tool("MPIRUN"), "-n", str(ranks)] if self.track == "mpi" else []
         with tempfile.TemporaryDirectory(dir=self.workshop.folder) as name:
@@ -103,7 +100,8 @@ class Court:
             environment = {**clean_environment(), "HOME": str(scratch), "TMPDIR": name}
             environment |= {"SEED": str(self.secret), "VALUES_SEED": str(seed)}
             environment |= MPI_ENVIRONMENT if launcher else {}
-            judge = [str(self.workshop.lab / "build/judge"), *mode, "--lines", *cases]
+            judge = [str(self.workshop.lab / "build/judge"), mode, "--lines", *cases]
+            judge += ["--rungs", ",".join(rungs)] if rungs else []
             judge += ["--precision", self.assignment.precision, "--seconds"]
             if isinstance(party, str):
                 rung = [os.fspath(self.program), "--serve-judge", self.assignment.workload, party]
@@ -117,4 +115,4 @@ class Court:
                 # The judge bounds each answer. This bounds a worker that dribbles them out.
                 seconds = 600 + 30 * self.rubric.seconds * len(cases)
                 finished = run_limited(command, room, environment, seconds, self.rubric.memory_mb)
-        return read_rulings(finished, cases)
+        return read_rulings(finished, [*cases] * (len(rungs) or 1))

@@ -4,9 +4,10 @@ import dataclasses
 import unittest
 from pathlib import Path
 
-from classroom.court import Ruling, with_first_unheard
+from classroom.court import Ruling, read_rulings
 from classroom.errors import MachineError
 from classroom.examiner import Examiner
+from classroom.processes import Finished
 from classroom.rubric import Speed, Step, read_rubric
 from classroom.submissions import Submission
 from labs import lab
@@ -84,7 +85,8 @@ class SpeedMarks(unittest.TestCase):
     def test_a_hearing_of_rungs_that_is_cut_short_is_the_machines_fault(self):
         court = Replay([], [])
         court.track = "cuda"
-        court.time_together = lambda rungs, case: with_first_unheard([Ruling("pass", case, 1)], len(rungs), 9)
+        cut_short = Finished(-9, "pass\tn=9\t1\t\n", "", "it used more than 9 MB")
+        court.time_together = lambda rungs, case: read_rulings(cut_short, [case] * len(rungs))
         with self.assertRaisesRegex(MachineError, "the rung omp fails at n=9: stopped: .* 9 MB"):
             Examiner(court, STARTER)
 
