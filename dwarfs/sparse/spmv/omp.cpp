@@ -112,8 +112,9 @@ template <class T> void CpuMatrix<T>::multiply(const T* x, T* y) const {
   const Array<Index>& first_steps = narrow_->first_steps;
 #pragma omp parallel
   {
-    // One stream of addresses keeps too few misses in flight, so a thread takes turns among several.
-    constexpr int streams = 4;
+    // On a Xeon with AVX-512, one stream of addresses keeps too few misses in flight, so a thread takes turns
+    // among several. On an EPYC with AVX2, several are slower than one.
+    const int streams = best_isa() == Isa::avx512 ? 4 : 1;
     const Range own = own_rows(first_steps.data(), first_steps.size() - 1);
     const Index length = ceil_div(own.size(), streams);
     with_best_isa([&](auto) {
