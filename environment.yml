@@ -15,6 +15,7 @@ dependencies:
   - nlohmann_json>=3.10
   - openblas
   - fftw
+  - eigen
   - matplotlib-base>=3.6
   - openmpi
   - gtest

@@ -30,8 +30,9 @@ ZLIB|required|zlib1g-dev|zlib|zlib
 CLI11|fetched|libcli11-dev|cli11|CLI11 (CMake will try to download it)
 fmt|fetched|libfmt-dev|fmt|fmt (CMake will try to download it)
 nlohmann_json|fetched|nlohmann-json3-dev|nlohmann_json|nlohmann/json (CMake will try to download it)
-openblas|optional|libopenblas-dev|openblas|OpenBLAS (the openblas variants will be skipped)
+openblas|optional|libopenblas-dev|openblas|OpenBLAS (the openblas and lapack variants will be skipped)
 fftw|optional|libfftw3-dev|fftw|FFTW (the fftw variants will be skipped)
+Eigen3|optional|libeigen3-dev|eigen|Eigen (the eigen variants will be skipped)
 matplotlib|optional|python3-matplotlib|matplotlib-base|Python with matplotlib 3.6 or later (there will be no report)
 MPI|optional|libopenmpi-dev openmpi-bin|openmpi|MPI (--scaling will run on one rank only)
 GTest|required|libgtest-dev|gtest|GoogleTest, for the tests'

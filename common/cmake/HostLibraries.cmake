@@ -23,6 +23,18 @@ if(OPENBLAS_LIBRARY AND OPENBLAS_INCLUDE_DIR)
   set(openblas_FOUND ON)
 endif()
 
+# OpenBLAS has LAPACK inside, unless it was built without.
+if(openblas_FOUND)
+  include(CheckLibraryExists)
+  include(CMakePushCheckState)
+  cmake_push_check_state(RESET)
+  set(CMAKE_REQUIRED_QUIET ON)
+  check_library_exists(${OPENBLAS_LIBRARY} dgeqrf_ "" OPENBLAS_HAS_LAPACK)
+  cmake_pop_check_state()
+endif()
+
+find_package(Eigen3 QUIET NO_MODULE)
+
 # FFTW's OpenMP builds share our threads, and so their binding.
 foreach(part IN ITEMS fftw3_omp fftw3f_omp fftw3 fftw3f)
   find_library(FFTW_LIBRARY_${part} ${part} HINTS $ENV{FFTW_ROOT} $ENV{EBROOTFFTW} ${module_paths})
