@@ -46,8 +46,8 @@ std::string corpus_path(const std::string& name) {
   return folder.empty() ? "" : folder + "/" + name;
 }
 
-std::vector<TableRow> corpus_table(const std::string& name) {
-  const auto lines = split(content_of(corpus_path(name)), '\n');
+std::vector<TableRow> read_table(const std::string& path) {
+  const auto lines = split(content_of(path), '\n');
   const auto columns = split(lines[0], '\t');
   std::vector<TableRow> rows;
   for (std::size_t i = 1; i < lines.size() && !lines[i].empty(); ++i) {
@@ -55,7 +55,7 @@ std::vector<TableRow> corpus_table(const std::string& name) {
     TableRow& row = rows.emplace_back();
     for (std::size_t c = 0; c < columns.size(); ++c) row[columns[c]] = cells.at(c);
   }
-  if (rows.empty()) throw std::runtime_error(corpus_path(name) + " is missing or empty");
+  if (rows.empty()) throw std::runtime_error(path + " is missing or empty");
   return rows;
 }
 

@@ -31,9 +31,10 @@ std::string content_of(const std::string& path);
 // A file in the folder that DWARFBENCH_CORPUS names, or "" where it names none.
 std::string corpus_path(const std::string& name);
 
-// The rows of one of the corpus's tab-separated tables, each by column name.
+// The rows of a tab-separated table, each by column name.
 using TableRow = std::map<std::string, std::string>;
-std::vector<TableRow> corpus_table(const std::string& name);
+std::vector<TableRow> read_table(const std::string& path);
+inline std::vector<TableRow> corpus_table(const std::string& name) { return read_table(corpus_path(name)); }
 
 testing::AssertionResult mentions(const std::string& text, const std::string& part);
 
