@@ -69,7 +69,9 @@ std::string load_bytes(const std::string& path) {
 std::string normalize_text(std::string bytes) {
   if (bytes.starts_with("\xff\xfe")) bytes = narrow_utf16(bytes, 0);
   if (bytes.starts_with("\xfe\xff")) bytes = narrow_utf16(bytes, 1);
-  while (bytes.starts_with("\xef\xbb\xbf")) bytes.erase(0, 3);
+  std::size_t marks = 0;
+  while (bytes.compare(marks, 3, "\xef\xbb\xbf") == 0) marks += 3;
+  bytes.erase(0, marks);
   if (bytes.find('\r') == std::string::npos) return bytes;
 
   std::size_t kept = 0;

@@ -1,6 +1,8 @@
 // Lists and tables of numbers: Rodinia's grids, delimited text, and PQR.
 
+#include <algorithm>
 #include <array>
+#include <numeric>
 
 #include "common/base/text.hpp"
 #include "inputs/readers/delimited.hpp"
@@ -17,11 +19,19 @@ Dataset table_of(std::vector<double> values, Index width, const std::string& col
   return dataset;
 }
 
-bool holds_only_labels(DelimitedRows rows, std::size_t column) {
+// Without a header that is every column. With one, it is those that have a name and more than labels.
+std::vector<std::size_t> columns_of_numbers(DelimitedRows rows) {
+  std::vector<std::size_t> all(rows.width());
+  std::iota(all.begin(), all.end(), 0);
+  if (rows.header().empty()) return all;
+
+  std::erase_if(all, [&](std::size_t column) { return rows.header()[column].empty(); });
+  std::vector<std::size_t> labels = all;
   do {
-    if (!is_name(rows.field(column))) return false;
-  } while (rows.next_row());
-  return true;
+    std::erase_if(labels, [&](std::size_t column) { return !is_name(rows.field(column)); });
+  } while (!labels.empty() && rows.next_row());
+  std::erase_if(all, [&](std::size_t column) { return std::ranges::binary_search(labels, column); });
+  return all;
 }
 
 // PQR's columns were once of fixed width, so a negative number may touch the one before: "-10.123-100.456".
@@ -53,15 +63,12 @@ Dataset read_value_list(Scanner text) {
 // index.
 Dataset read_table(Scanner text) {
   DelimitedRows rows(std::move(text));
-  const auto& header = rows.header();
-  std::vector<std::size_t> columns;
-  std::vector<std::string> names;
-  for (std::size_t column = 0; column < rows.width(); ++column) {
-    if (!header.empty() && (header[column].empty() || holds_only_labels(rows, column))) continue;
-    columns.push_back(column);
-    if (!header.empty()) names.push_back(header[column]);
-  }
+  const std::vector<std::size_t> columns = columns_of_numbers(rows);
   if (columns.empty()) rows.fail("no column holds numbers");
+  std::vector<std::string> names;
+  for (const std::size_t column : columns) {
+    if (!rows.header().empty()) names.push_back(rows.header()[column]);
+  }
 
   std::vector<double> values;
   do {

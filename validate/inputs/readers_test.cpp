@@ -1,5 +1,6 @@
 // Small files whose meaning can be checked by eye, and files that must be refused.
 
+#include "common/base/stopwatch.hpp"
 #include "common/base/text.hpp"
 #include "inputs/data/entries.hpp"
 #include "inputs/data/matrices.hpp"
@@ -104,6 +105,15 @@ TEST(Tables, LabelsArePassedOverAndAHeaderMayBeAComment) {
   EXPECT_EQ(numbers(labelled, "values"), (Numbers{1, 2, 3, 4}));
   EXPECT_EQ(read("# a remark\n# mass y x\n1 2 3\n").attributes.text("column_names"), "mass,y,x");
   EXPECT_FALSE(read("# three plain words\n1.5 2 3\n").attributes.has("column_names"));
+}
+
+// Each of these would take minutes if its cost grew with the square of its size.
+TEST(Readers, TakeTimeInProportionToTheFile) {
+  const auto times = [](const std::string& piece, int count) { return join(std::vector(count, piece), ""); };
+  const Stopwatch stopwatch;
+  EXPECT_EQ(read(times("x,", 100'000) + "\n" + times("1.5,", 100'000)).shape("values", 2)[1], 100'000);
+  EXPECT_EQ(read(times("\xef\xbb\xbf", 3'000'000) + "1\n").length("values"), 1);
+  EXPECT_LT(stopwatch.seconds(), 20);
 }
 
 TEST(Detection, FormatThenBannerThenExtensionThenContent) {
