@@ -1,5 +1,7 @@
 #include "dwarfs/basics/reduce/reduce.hpp"
 
+#include <algorithm>
+
 #include "common/workload/workload.hpp"
 #include "dwarfs/basics/sequence_input.hpp"
 #include "inputs/generators/philox.hpp"
@@ -7,17 +9,27 @@
 namespace dwarfbench::reduce {
 namespace {
 
+constexpr double largest_term = 1000;
+
+// The attribute outlives an edit of the file, so terms that plainly belie it get the usual tolerance.
+template <class T> bool is_exact(const Dataset& file, const Array<T>& terms) {
+  const auto is_small_and_whole = [](T term) {
+    return std::abs(term) <= largest_term && term == std::trunc(term);
+  };
+  return file.attributes.has("exact") && file.integer("exact", 0, 1) == 1 &&
+         std::ranges::all_of(terms, is_small_and_whole) && std::abs(sum_of(terms, one_process)) < 0x1p24;
+}
+
 // Whole numbers, never zero, of either sign. The sum of any part of them is a random walk that stays ten
 // standard deviations below 2^24, so even f32 adds them exactly, in any order.
 template <class T> Terms<T> make_terms(Request& request) {
   const double walk = std::sqrt(static_cast<double>(sequence_length(request)));
-  const auto largest = static_cast<std::uint64_t>(std::min(1000.0, 0x1p24 / (6 * walk)));
+  const auto largest = static_cast<std::uint64_t>(std::min(largest_term, 0x1p24 / (6 * walk)));
   Terms<T> terms{make_sequence<T>(request, [&](Index i) {
     const std::uint64_t bits = RandomStream{request.seed, 0}.bits(i);
     return static_cast<double>(1 + (bits >> 1) % largest) * (bits % 2 == 0 ? 1 : -1);
   })};
-  terms.exact = request.files.empty() ||
-                (request.files[0].attributes.has("exact") && request.files[0].integer("exact", 0, 1) == 1);
+  terms.exact = request.files.empty() || is_exact(request.files[0], terms.values);
   return terms;
 }
 
