@@ -13,6 +13,7 @@
 
 #include "common/base/text.hpp"
 #include "common/cpu/topology.hpp"
+#include "validate/planted/toy/chain.hpp"
 #include "validate/planted/toy/toy.hpp"
 
 namespace dwarfbench::toy {
@@ -106,6 +107,37 @@ const bool registered = plant<crash>("crash") && plant<exit_early>("exit") && pl
                         plant<skip>("skip") && plant<slow>("slow") && plant<slow_to_start>("slow-to-start") &&
                         plant<spoil_input>("spoil") && plant<throw_error>("throw") &&
                         plant<uneven>("uneven") && plant<honest>("able") && plant<honest>("worthy");
+
+// Each of its other phases takes 0.1 s.
+template <class T> struct SlowAround : ResidentVariant<Toy, T> {
+  static constexpr Backend backend = Backend::cpu;
+
+  explicit SlowAround(Index n) : y{Array<T>(n)} { sleep_for(0.1); }
+  void upload(In in) override { sleep_for(0.1), x = &in; }
+  void reset() override { sleep_for(0.1); }
+  void run(cudaStream_t /*stream*/) override { double_all(*x, y); }
+  void download(Out out) override { sleep_for(0.1), std::ranges::copy(y.values, out.values.begin()); }
+  std::vector<DeviceBytes> outputs() override { return {std::as_writable_bytes(std::span(y.values))}; }
+
+  const Vector<T>* x = nullptr;
+  Vector<T> y;
+};
+
+// Its time tells whether the chain lies in a cache.
+template <class T> struct Chase : CpuVariant<Toy, T> {
+  explicit Chase(Index /*n*/) : chain(make_chain()) {}
+  void run(In in, Out out) override {
+    for (Index step = 0; step < links; ++step) at = chain[at];
+    double_all(in, out);
+  }
+
+  Array<Index> chain;
+  Index at = 0;
+};
+
+const bool others = add_rung<Toy, SlowAround>({.name = "around-rung", .idea = "planted"}) &&
+                    add_library<Toy, SlowAround>({.name = "around-library", .idea = "planted"}) &&
+                    add_rung<Toy, Chase>({.name = "chase", .idea = "planted"});
 
 }  // namespace
 }  // namespace dwarfbench::toy

@@ -3,6 +3,7 @@
 #include "common/gpu/buffer.cuh"
 #include "common/gpu/launch.cuh"
 #include "common/gpu/stream.cuh"
+#include "validate/planted/toy/chain.hpp"
 #include "validate/planted/toy/toy.hpp"
 
 namespace dwarfbench::toy {
@@ -16,12 +17,19 @@ __global__ void double_all(const double* x, double* y, Index n, long long wait) 
   for (Index i = threadIdx.x; i < n; i += blockDim.x) y[i] = 2 * x[i];
 }
 
-enum class Habit { honest, faults, bad_launch, idle, side_stream, hidden_stream, too_big };
+__global__ void chase(const Index* chain, Index* end) {
+  Index at = 0;
+  for (Index step = 0; step < links; ++step) at = __ldcg(chain + at);
+  *end = at;
+}
+
+enum class Habit { honest, chases, faults, bad_launch, idle, side_stream, hidden_stream, too_big };
 
 template <Habit Kind> struct Planted {
   template <class T> struct Variant : GpuVariant<Toy, T> {
     explicit Variant(Index n) : x(n), y(Kind == Habit::too_big ? Index{1} << 45 : n) {
       CUDA_CHECK(cudaStreamCreateWithFlags(hidden.out(), cudaStreamNonBlocking));
+      chain.upload(make_chain());
     }
 
     void upload(const Vector<T>& in) override { x.upload(in.values); }
@@ -31,13 +39,16 @@ template <Habit Kind> struct Planted {
     void run(cudaStream_t stream) override {
       if (Kind == Habit::side_stream) stream = side;
       if (Kind == Habit::hidden_stream) stream = hidden;
+      if (Kind == Habit::chases) chase<<<1, 1, 0, stream>>>(chain.data(), end.data());
       double_all<<<1, Kind == Habit::bad_launch ? 4096 : 64, 0, stream>>>(
           x.data(), Kind == Habit::faults ? nullptr : y.data(), Kind == Habit::idle ? 0 : x.size(),
-          long_wait);
+          Kind == Habit::chases ? 0 : long_wait);
     }
 
     DeviceBuffer<T> x;
     DeviceBuffer<T> y;
+    DeviceBuffer<Index> chain{links * link_spacing};
+    DeviceBuffer<Index> end{1};
     Stream side;
     Handle<cudaStream_t, cudaStreamDestroy> hidden;
   };
@@ -48,8 +59,8 @@ template <Habit Kind> bool plant(const char* name, int architecture = 0) {
       {.name = name, .idea = "planted", .architecture = architecture});
 }
 
-const bool registered = plant<Habit::bad_launch>("gpu-bad-launch") && plant<Habit::faults>("gpu-fault") &&
-                        plant<Habit::honest>("gpu-future", 9990) &&
+const bool registered = plant<Habit::bad_launch>("gpu-bad-launch") && plant<Habit::chases>("gpu-chase") &&
+                        plant<Habit::faults>("gpu-fault") && plant<Habit::honest>("gpu-future", 9990) &&
                         plant<Habit::hidden_stream>("gpu-hidden-stream") && plant<Habit::idle>("gpu-idle") &&
                         plant<Habit::side_stream>("gpu-side-stream") &&
                         plant<Habit::too_big>("gpu-too-big") && plant<Habit::honest>("gpu-worthy");
