@@ -4,9 +4,14 @@
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#endif
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
+#include <climits>
 #include <cstring>
 
 #include "common/base/errors.hpp"
@@ -104,7 +109,14 @@ std::string find_python(const std::string& command, const fs::path& run, Needs n
 
 fs::path this_program() {
   std::error_code error;
+#ifdef __APPLE__
+  std::array<char, PATH_MAX> path{};
+  std::uint32_t size = path.size();
+  _NSGetExecutablePath(path.data(), &size);
+  fs::path program = fs::canonical(path.data(), error);
+#else
   fs::path program = fs::read_symlink("/proc/self/exe", error);
+#endif
   if (error) throw InputError(cat("this program cannot tell where it is: ", error.message()));
   return program;
 }

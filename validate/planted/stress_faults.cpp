@@ -6,6 +6,7 @@
 
 #include <chrono>
 #include <csignal>
+#include <cstdio>
 #include <cstring>
 #include <stdexcept>
 #include <thread>
@@ -36,8 +37,9 @@ void copy([[maybe_unused]] std::string_view backend, std::byte* to, const std::b
 void alias_pages(Bytes bytes) {
   const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
   std::byte* first = bytes.data() + page - reinterpret_cast<std::uintptr_t>(bytes.data()) % page;
-  const int file = memfd_create("aliased", 0);
-  if (write(file, first, page) != static_cast<ssize_t>(page))
+  static std::FILE* const nameless = std::tmpfile();
+  const int file = nameless != nullptr ? fileno(nameless) : -1;
+  if (pwrite(file, first, page, 0) != static_cast<ssize_t>(page))
     throw std::logic_error("cannot plant the fault");
   for (std::byte* at : {first, first + 4 * page}) {
     if (mmap(at, page, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, file, 0) == MAP_FAILED)
