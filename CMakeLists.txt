@@ -5,6 +5,7 @@ option(DWARFBENCH_CUDA "Build the GPU variants, where CUDA is found" ON)
 option(DWARFBENCH_MPI "Let ranks share a problem, where MPI is found" ON)
 option(DWARFBENCH_TESTS "Build the tests, where GoogleTest is found" ON)
 option(DWARFBENCH_WERROR "Treat warnings as errors" OFF)
+set(DWARFBENCH_SANITIZE "" CACHE STRING "Sanitizers for the host code of a build without CUDA, as in address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

@@ -3,6 +3,7 @@
 #   make          build build/dwarfbench
 #   make bench    build it, run the suite, and write the report; ARGS go to `dwarfbench run`
 #   make test     build and run the tests; ARGS go to ctest
+#   make package  write build/dwarfbench-VERSION-SYSTEM.tar.gz, which can be unpacked anywhere
 #   make readme   write the README's table and figure again, from the file that RESULTS names
 #
 # CMAKE_ARGS go to the configure step, as in CMAKE_ARGS=-DCMAKE_CUDA_ARCHITECTURES=80.
@@ -18,7 +19,7 @@ WITH_ENV = if [ -d .env ]; then export PATH="$(CURDIR)/.env/bin:$$PATH" \
 CONFIGURE = $(WITH_ENV) cmake -S . -B $(BUILD) $(CMAKE_ARGS)
 COMPILE = $(WITH_ENV) cmake --build $(BUILD) --parallel $(JOBS)
 
-.PHONY: all bench readme test samples clean
+.PHONY: all bench package readme test samples clean
 .NOTPARALLEL:
 
 all: $(BUILD)/setup-program.done
@@ -33,6 +34,9 @@ bench: all
 	  if [ -s $$stem.jsonl ]; then $(BUILD)/dwarfbench report $$stem.jsonl -o $$stem.html || \
 	    echo "There is no report. The results are in $$stem.jsonl." >&2; fi; \
 	  exit $$status
+
+package: all
+	@$(WITH_ENV) cpack --config $(BUILD)/CPackConfig.cmake -B $(BUILD)
 
 readme: all
 	$(BUILD)/dwarfbench report $(RESULTS) --readme README.md

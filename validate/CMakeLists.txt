@@ -12,6 +12,10 @@ add_library(dwarfbench_planted_nvml MODULE planted/nvml.cpp)
 target_compile_features(dwarfbench_planted_nvml PRIVATE cxx_std_20)
 set_target_properties(dwarfbench_planted_nvml PROPERTIES OUTPUT_NAME nvidia-ml SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY nvml)
 
+# fuzz/fuzz.sh builds this.
+add_executable(dwarfbench_fuzz EXCLUDE_FROM_ALL fuzz/reader.cpp)
+target_link_libraries(dwarfbench_fuzz PRIVATE dwarfbench::files -fsanitize=fuzzer)
+
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp */*_test.cpp)
 if(DWARFBENCH_HAS_CUDA)
   file(GLOB gpu_sources CONFIGURE_DEPENDS */*_test.cu)
@@ -27,6 +31,10 @@ gtest_discover_tests(dwarfbench_tests ${discovery} TEST_FILTER "-Gpu*" PROPERTIE
 gtest_discover_tests(dwarfbench_tests ${discovery} TEST_FILTER "Gpu*" PROPERTIES TIMEOUT 600 LABELS gpu)
 
 add_test(NAME Scripts.Setup COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/scripts/setup_test.sh)
+add_test(NAME Scripts.Completion COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/scripts/completion_test.sh $<TARGET_FILE:dwarfbench>)
+add_test(NAME Scripts.Package COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/scripts/package_test.sh ${CMAKE_CPACK_COMMAND}
+         ${PROJECT_BINARY_DIR})
+set_tests_properties(Scripts.Package PROPERTIES SKIP_RETURN_CODE 77)
 add_test(NAME Scripts.Headline COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/scripts/headline_test.sh $<TARGET_FILE:dwarfbench>)
 add_test(NAME Scripts.CaseStudy COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/scripts/case_study_test.sh $<TARGET_FILE:dwarfbench>)
 add_test(NAME Scripts.SyncStudy COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/scripts/sync_study_test.sh $<TARGET_FILE:dwarfbench>)

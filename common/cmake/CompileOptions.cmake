@@ -3,6 +3,14 @@
 
 set(CMAKE_CXX_EXTENSIONS OFF)
 
+if(DWARFBENCH_SANITIZE)
+  if(DWARFBENCH_HAS_CUDA)
+    message(FATAL_ERROR "DWARFBENCH_SANITIZE needs -DDWARFBENCH_CUDA=OFF. For kernels there is compute-sanitizer.")
+  endif()
+  string(APPEND CMAKE_CXX_FLAGS " -fsanitize=${DWARFBENCH_SANITIZE} -fno-sanitize-recover=all")
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1")
+endif()
+
 add_library(dwarfbench_options INTERFACE)
 add_library(dwarfbench::options ALIAS dwarfbench_options)
 target_compile_features(dwarfbench_options INTERFACE cxx_std_20)
@@ -13,6 +21,9 @@ target_link_libraries(dwarfbench_options INTERFACE OpenMP::OpenMP_CXX)
 function(dwarfbench_add_flags interface host_flags cuda_flags)
   # Registrations leave most fields at their defaults, and vectors are passed only to inlined functions.
   list(PREPEND host_flags -Wall -Wextra -Wno-missing-field-initializers -Wno-psabi -fno-math-errno)
+  if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
+    list(APPEND host_flags -Wno-pass-failed)  # `omp simd` is a hint, which a sanitizer or a short loop can defeat
+  endif()
   target_compile_options(dwarfbench_options INTERFACE "$<${interface}:$<$<COMPILE_LANGUAGE:CXX>:${host_flags}>>")
   if(DWARFBENCH_HAS_CUDA)
     # CMake 3.25 rejects CUDA_STANDARD 20. -lineinfo lets the profiler and the sanitizer show source lines.

@@ -12,6 +12,7 @@ install(DIRECTORY run common dwarfs inputs DESTINATION share/dwarfbench USE_SOUR
 install(DIRECTORY inputs/samples DESTINATION share/dwarfbench)
 install(DIRECTORY docs/assignments DESTINATION share/dwarfbench/docs)
 install(FILES LICENSE DESTINATION share/dwarfbench)
+install(FILES run/completion.bash DESTINATION share/bash-completion/completions RENAME dwarfbench)
 
 foreach(part IN ITEMS options core files mpi harness main)
   set_target_properties(dwarfbench_${part} PROPERTIES EXPORT_NAME ${part})
@@ -29,3 +30,10 @@ configure_package_config_file(common/cmake/dwarfbench-config.cmake.in package/dw
                               INSTALL_DESTINATION lib/cmake/dwarfbench)
 write_basic_package_version_file(package/dwarfbench-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION lib/cmake/dwarfbench)
+
+# `make package` puts that tree into an archive.
+set(CPACK_GENERATOR TGZ)
+set(CPACK_SOURCE_GENERATOR "")
+set(CPACK_PACKAGE_FILE_NAME dwarfbench-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
+set(CMAKE_SKIP_INSTALL_ALL_DEPENDENCY ON)  # or the tests would be built first
+include(CPack)
