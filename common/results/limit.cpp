@@ -17,6 +17,7 @@ std::optional<Limit> limit_of(const Work& work, double run_s, const Values& ceil
   if (unit == ComputeUnit::tensor || (unit == ComputeUnit::tensor_in_f64 && precision != "f32")) {
     peak = std::max(peak, ceiling(cat("tensor_", precision == "f32" ? "tf32" : precision, "_gflop_s")));
   }
+  if (work.flops == 0 && work.bytes == 0) return std::nullopt;
   if (bandwidth == 0 || (peak == 0 && work.flops > 0)) return std::nullopt;
 
   const double memory_s = work.bytes / bandwidth;

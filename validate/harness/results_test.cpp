@@ -130,6 +130,7 @@ TEST(Limit, IsTheRooflineOfTheUnitInUse) {
   expect({1e12, 1}, "bf16", ComputeUnit::fma, 0.5, "compute");
   expect({1e12, 1}, "bf16", ComputeUnit::tensor_in_f64, 0.03125, "compute");
   expect({0, 50e9}, "i32", ComputeUnit::fma, 0.25, "memory");
+  EXPECT_FALSE(limit_of({0, 0, 5}, 1, ceilings, "f32", ComputeUnit::fma));
   EXPECT_FALSE(limit_of({1, 1}, 1, {}, "f32", ComputeUnit::fma));
 }
 
