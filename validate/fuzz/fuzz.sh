@@ -17,5 +17,5 @@ for format in "$@"; do
   mkdir -p "build-fuzz/learnt/$format"
   DWARFBENCH_FUZZ_FORMAT=${format#detect} OMP_NUM_THREADS=1 build-fuzz/validate/dwarfbench_fuzz "build-fuzz/learnt/$format" \
     validate/fuzz/seeds -dict=validate/fuzz/words.dict -max_total_time="$seconds" -max_len=1024 -timeout=10 \
-    -malloc_limit_mb=256 -artifact_prefix="build-fuzz/$format-" -verbosity=0 -print_final_stats=1
+    -malloc_limit_mb=256 -artifact_prefix="build-fuzz/$format-" -verbosity=0 -print_funcs=0 -print_final_stats=1
 done
