@@ -16,6 +16,14 @@ Stream::Stream() {
   live_streams().push_back(this);
 }
 
+Stream::Stream(Urgent /*tag*/) {
+  int lowest = 0;
+  int highest = 0;
+  CUDA_CHECK(cudaDeviceGetStreamPriorityRange(&lowest, &highest));
+  CUDA_CHECK(cudaStreamCreateWithPriority(out(), cudaStreamDefault, highest));
+  live_streams().push_back(this);
+}
+
 Stream::~Stream() { std::erase(live_streams(), this); }
 
 void Stream::wait_for(cudaStream_t other) const {

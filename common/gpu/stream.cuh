@@ -17,7 +17,11 @@ class Event : public Handle<cudaEvent_t, cudaEventDestroy> {
 // The timer knows every Stream that exists: each waits for the start of a sample, and the end waits for each.
 class Stream : public Handle<cudaStream_t, cudaStreamDestroy> {
  public:
+  // Where a multiprocessor has room, the waiting blocks of an urgent stream go before all others.
+  struct Urgent {};
+
   Stream();
+  explicit Stream(Urgent);
   ~Stream();
 
   // What is queued on this stream from now on starts after all that is queued on `other` so far.

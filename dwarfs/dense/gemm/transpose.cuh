@@ -8,14 +8,14 @@ namespace dwarfbench::gemm {
 inline constexpr int transpose_side = 64;
 inline constexpr int transpose_threads = 256;
 
-inline unsigned transpose_blocks(DenseView<const float> from) {
+template <class T> unsigned transpose_blocks(DenseView<const T> from) {
   return tiles_for(from.rows, from.cols, transpose_side, transpose_side);
 }
 
 // Calls store(row, col, value) for each element of the transpose in this block's tile.
-template <class Store> __device__ void for_each_transposed(DenseView<const float> from, Store store) {
+template <class T, class Store> __device__ void for_each_transposed(DenseView<const T> from, Store store) {
   constexpr int rows_at_once = transpose_threads / transpose_side;
-  __shared__ float tile[transpose_side][transpose_side + 1];
+  __shared__ T tile[transpose_side][transpose_side + 1];
   const Corner corner = tile_corner(from.cols, transpose_side, transpose_side);
   const int x = threadIdx.x % transpose_side;
 #pragma unroll
