@@ -18,6 +18,13 @@ void panel_by_panel(Index n, Index width, cudaStream_t stream, Factor factor, Up
   }
 }
 
+// The same as an object, which can stand in for a LookAhead.
+struct PanelByPanel {
+  template <class... Arguments> void operator()(Arguments... arguments) const {
+    panel_by_panel(arguments...);
+  }
+};
+
 // The next panel's columns are updated first, and factored on an urgent stream beside the rest of the update.
 // So two updates by one panel run at once, and so do an update and the next `factor`: what a panel leaves for
 // its updates needs two buffers, used in turn.

@@ -39,6 +39,16 @@ inline Halves halves_of(Range range, Index leaf) {
   return {{range.begin, middle}, {middle, range.end}};
 }
 
+// Calls leaf(range) on pieces of at most `width`, from left to right. Between two halves it calls
+// between(halves), when the first is done and before the second starts.
+template <class Leaf, class Between> void by_halves(Range range, Index width, Leaf leaf, Between between) {
+  if (range.size() <= width) return leaf(range);
+  const Halves halves = halves_of(range, width);
+  by_halves(halves.first, width, leaf, between);
+  between(halves);
+  by_halves(halves.second, width, leaf, between);
+}
+
 // A factorization works in place, so on the CPU it starts with this copy.
 template <class T> void copy_columns(const Square<T>& from, Dense<T>& to) {
   const Index n = from.columns.cols;

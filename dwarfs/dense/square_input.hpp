@@ -29,6 +29,12 @@ template <class T> Square<T> read_or_draw_square(Request& request) {
 // Holds the array `a`, and borrows from the matrix.
 template <class T> Dataset square_dataset(const Square<T>& matrix);
 
+// That many times n^3 flops, and the matrix read once and written once.
+template <class T> Work cubic_work(const Order& order, double share) {
+  const auto n = static_cast<double>(order.n);
+  return {.flops = share * n * n * n, .bytes = 2 * n * n * sizeof(T), .items = share * n * n * n};
+}
+
 // The host's memory for the input and one output of its size.
 template <class T> double bytes_for_two_squares(const Request& request) {
   const auto n = static_cast<double>(order_of(request).n);

@@ -33,4 +33,33 @@ struct Bands {
   }
 };
 
+// The same order, but with `upper` only the square tiles on and above the diagonal. A band then starts with a
+// triangle.
+struct UpperBands {
+  Bands all;
+  bool upper;
+
+  UpperBands(Bands all, bool upper) : all(all), upper(upper && all.down <= all.across) {}
+
+  __host__ __device__ unsigned tiles() const { return all.tiles() - (upper ? triangle(all.down - 1) : 0); }
+
+  __device__ Corner corner(int tile) const {
+    if (!upper) return all.corner(tile);
+    int top = 0;
+    int height = all.band;
+    const auto tiles_in_band = [&] { return height * (all.across - top) - triangle(height - 1); };
+    while (tile >= tiles_in_band()) {
+      tile -= tiles_in_band();
+      top += height;
+      height = min(all.band, all.down - top);
+    }
+    int col = 0;
+    while (col < height && tile > col) tile -= ++col;
+    return {Index{top + tile % height} * all.tile_rows, Index{top + col + tile / height} * all.tile_cols};
+  }
+
+ private:
+  __host__ __device__ static int triangle(int side) { return static_cast<int>(Index{side} * (side + 1) / 2); }
+};
+
 }  // namespace dwarfbench::gemm

@@ -65,6 +65,7 @@ __global__ void __launch_bounds__(Tile::threads, Tile::blocks_per_multiprocessor
     pipelined(Multiplication<T> p) {
   auto* stages = dynamic_shared<typename Tile::Stage>();
   const Corner corner = tile_corner(p.c.cols, Tile::rows, Tile::cols);
+  if (p.skips_tile(corner.row, corner.col, Tile::cols)) return;
   const int warp = threadIdx.x / warp_size;
   const Interleaved<T, Tile::lanes_down> rows(lane_id() / Tile::lanes_across,
                                               warp / Tile::warps_across * Tile::warp_rows);

@@ -22,6 +22,7 @@ constexpr Index shared_bytes = stages * sizeof(Tiles);
 __global__ void __launch_bounds__(threads, 2) by_mma(Multiplication<double> p, Bands order) {
 #if __CUDA_ARCH__ >= 800
   const Corner corner = order.corner(blockIdx.x);
+  if (p.skips_tile(corner.row, corner.col, tile_cols)) return;
   Fragments<2, 8> mine(tile_cols);
   for_each_pair<Tiles, stages, threads>(
       p.a, p.b, corner, [&](const Tiles& tiles) { mine.add_product<Tiles::depth>(tiles.a.at, tiles.b.at); });

@@ -39,21 +39,48 @@ template <int Down, int Across> struct Fragments {
     }
   }
 
+  // The rest of C from this lane's first element in the tile at `corner`. The lane has a pair of neighbours
+  // in every eighth row and column.
+  __device__ DenseView<double> share_of(DenseView<double> c, Corner corner) const {
+    return c.part({corner.row + top + lane_id() / 4, c.rows},
+                  {corner.col + left + lane_id() % 4 * 2, c.cols});
+  }
+  __device__ static bool moves_by_packets(DenseView<double> mine) {
+    return is_packet_aligned(mine) && mine.contains(16 * Down - 8, 8 * Across - 7);
+  }
+
   // C = alpha * sums + beta * C, for the tile at `corner`.
   __device__ void store(DenseView<double> c, Corner corner, double alpha = 1, double beta = 0) const {
-    const auto mine =
-        c.part({corner.row + top + lane_id() / 4, c.rows}, {corner.col + left + lane_id() % 4 * 2, c.cols});
+    const auto mine = share_of(c, corner);
+    moves_by_packets(mine) ? store_rows<true>(mine, alpha, beta) : store_rows<false>(mine, alpha, beta);
+  }
+
+ private:
+  // A load that followed a store would have to wait for it, so a row of fragments does its loads first.
+  template <bool Whole> __device__ void store_rows(DenseView<double> mine, double alpha, double beta) const {
 #pragma unroll
     for (int i = 0; i < Down; ++i) {
+      Packet<double> pairs[2 * Across] = {};
+      const auto for_each_pair = [&](auto visit) {
 #pragma unroll
-      for (int j = 0; j < Across; ++j) {
-#pragma unroll
-        for (int e = 0; e < 4; ++e) {
-          const int row = 16 * i + e / 2 * 8, col = 8 * j + e % 2;
-          if (mine.contains(row, col))
-            mine(row, col) = alpha * sums[i][j][e] + (beta == 0 ? 0 : beta * mine(row, col));
-        }
+        for (int p = 0; p < 2 * Across; ++p)
+          visit(pairs[p], &sums[i][p / 2][p % 2 * 2], 16 * i + p % 2 * 8, p / 2 * 8);
+      };
+      if (beta != 0) {
+        for_each_pair([&](Packet<double>& pair, const double* /*sum*/, int row, int col) {
+          if (Whole) pair = Packet<double>::load(&mine(row, col));
+          for (int e = 0; e < 2; ++e) {
+            if (!Whole && mine.contains(row, col + e)) pair[e] = mine(row, col + e);
+          }
+        });
       }
+      for_each_pair([&](Packet<double>& pair, const double* sum, int row, int col) {
+        for (int e = 0; e < 2; ++e) {
+          pair[e] = alpha * sum[e] + beta * pair[e];
+          if (!Whole && mine.contains(row, col + e)) mine(row, col + e) = pair[e];
+        }
+        if (Whole) pair.store_global(&mine(row, col));
+      });
     }
   }
 };

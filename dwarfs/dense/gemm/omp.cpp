@@ -137,6 +137,7 @@ template <class T> void CpuMultiplier<T>::operator()(const Multiplication<T>& pr
         with_best_isa([&](auto isa) {
           for (Index i = top; i < std::min(top + block_rows, c.rows); i += rows) {
             for (Index j = left; j < std::min(left + block_cols, c.cols); j += cols) {
+              if (product.skips_tile(i, j, cols)) continue;
               multiply_tile<decltype(isa)>(packed_a_.data() + i * depth, packed_b_.data() + j * depth, depth,
                                            product.alpha, beta,
                                            c.part(piece(i, rows, c.rows), piece(j, cols, c.cols)));

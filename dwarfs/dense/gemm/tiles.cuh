@@ -70,22 +70,28 @@ template <class T, int Rows, int Cols, class RowMap, class ColMap>
 __device__ void store_sums(DenseView<T> c, Corner corner, RowMap rows, ColMap cols,
                            const T (&sums)[Rows][Cols], T alpha = 1, T beta = 0) {
   constexpr int size = Packet<T>::size;
-  const bool by_packets = beta == 0 && is_packet_aligned(c);
+  const bool by_packets = is_packet_aligned(c);
 #pragma unroll
   for (int i = 0; i < Rows; ++i) {
+    const Index row = corner.row + rows[i];
+    T old[Cols];  // a load that followed a store would have to wait for it, so a row's loads go first
+#pragma unroll
+    for (int j = 0; j < Cols; ++j) {
+      const Index col = corner.col + cols[j];
+      old[j] = beta != 0 && c.contains(row, col) ? c(row, col) : 0;
+    }
 #pragma unroll
     for (int j = 0; j < Cols; j += size) {
-      const Index row = corner.row + rows[i];
       const Index col = corner.col + cols[j];
       Packet<T> packet;
-      for (int e = 0; e < size; ++e) packet[e] = alpha * sums[i][j + e];
+      for (int e = 0; e < size; ++e)
+        packet[e] = alpha * sums[i][j + e] + (beta == 0 ? T{-0.0} : beta * old[j + e]);
       if (by_packets && c.contains(row, col + size - 1)) {
         packet.store_global(&c(row, col));
         continue;
       }
       for (int e = 0; e < size; ++e) {
-        if (c.contains(row, col + e))
-          c(row, col + e) = beta == 0 ? packet[e] : packet[e] + beta * c(row, col + e);
+        if (c.contains(row, col + e)) c(row, col + e) = packet[e];
       }
     }
   }

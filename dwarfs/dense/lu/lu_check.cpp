@@ -1,0 +1,83 @@
+// The pivots must be exchanges with later rows, no entry of L may exceed 1, and L (U x) must be P (A x).
+
+#include "dwarfs/dense/lu/lu_check.hpp"
+
+#include <optional>
+
+#include "common/base/text.hpp"
+
+namespace dwarfbench::lu {
+namespace {
+
+using dense::Part;
+
+template <class T> std::optional<std::string> fault_in_pivoting(const Factorization<T>& out) {
+  const DenseView<const T> factors = out.factors.view();
+  const Index n = factors.rows;
+  const auto largest_multiplier = Array<T>::from(n, [&](Index col) {
+    T largest = 0;
+    for (Index row = col + 1; row < n; ++row) largest = std::max(largest, std::abs(factors(col, row)));
+    return largest;
+  });
+  for (Index k = 0; k < n; ++k) {
+    if (!Range{k, n}.contains(out.pivots[k]))
+      return cat("pivots[", k, "] is ", out.pivots[k], ", and must be from ", k, " to ", n - 1);
+    if (largest_multiplier[k] > 1 + 4 * unit_roundoff<T>)
+      return cat("column ", k, " of L holds ", largest_multiplier[k],
+                 ", so its pivot was not its largest entry");
+  }
+  return std::nullopt;
+}
+
+// A sentence on the first pivot that shows the matrix to be singular, or "".
+template <class T> std::string singularity_of(DenseView<const T> factors) {
+  const Index n = factors.rows;
+  const auto cancelled = Array<double>::from(n, [&](Index k) {
+    double squares = 0;
+    for (Index l = 0; l < k; ++l) squares += std::pow(static_cast<double>(factors(l, k)) * factors(k, l), 2);
+    return std::sqrt(squares);
+  });
+  for (Index k = 0; k < n; ++k) {
+    if (factors(k, k) == 0) return cat("the matrix is singular: pivot ", k + 1, " of ", n, " is zero");
+    if (std::abs(factors(k, k)) < dense::next_to_nothing<T>(n) * cancelled[k])
+      return dense::nearly_singular<T>(k, n);
+  }
+  return "";
+}
+
+}  // namespace
+
+template <class T>
+Check<T>::Check(const Order& order, const Square<T>& in, const Group& /*group*/)
+    : probe_(dense::random_probe(order.n)),
+      a_times_probe_(dense::times(in.columns.view(), Part::whole, probe_)),
+      row_squares_(dense::squares_times(in.columns.view(), Part::whole, std::vector(order.n, 1.0))) {}
+
+template <class T> Verdict Check<T>::operator()(const Factorization<T>& out) const {
+  if (const auto fault = fault_in_pivoting(out)) return dense::broken_rule(*fault);
+
+  const DenseView<const T> factors = out.factors.view();
+  const Index n = factors.rows;
+  const auto squares_of_u = dense::squares_times(factors, Part::upper, std::vector(n, 1.0));
+  std::vector<double> scales = dense::squares_times(factors, Part::unit_lower, squares_of_u);
+  dense::Precise expected = a_times_probe_;
+  std::vector<double> row_squares = row_squares_;
+  std::vector<double> diagonal(n);
+  for (Index k = 0; k < n; ++k) {
+    std::swap(expected[k], expected[out.pivots[k]]);
+    std::swap(row_squares[k], row_squares[out.pivots[k]]);
+    scales[k] += row_squares[k];
+    diagonal[k] = factors(k, k);
+  }
+
+  const auto actual = dense::times(factors, Part::unit_lower, dense::times(factors, Part::upper, probe_));
+  const double rms = norm2_of(out.factors.values, one_process) / static_cast<double>(n);
+  const Verdict verdict =
+      dense::judge_elimination<T>(actual, expected, scales, diagonal, rms / 100, "(L U x)");
+  return dense::with_note(verdict, singularity_of(factors));
+}
+
+template class Check<float>;
+template class Check<double>;
+
+}  // namespace dwarfbench::lu

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "dwarfs/dense/lu/lu.hpp"
+#include "dwarfs/dense/residual.hpp"
+
+namespace dwarfbench::lu {
+
+template <class T> class Check {
+ public:
+  Check(const Order& order, const Square<T>& in, const Group& group);
+  Verdict operator()(const Factorization<T>& out) const;
+
+ private:
+  dense::Precise probe_;
+  dense::Precise a_times_probe_;
+  std::vector<double> row_squares_;  // of A
+};
+
+}  // namespace dwarfbench::lu

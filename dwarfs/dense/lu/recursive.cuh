@@ -1,0 +1,45 @@
+// A panel by halves, with leaves that one kernel factors.
+#pragma once
+
+#include "dwarfs/dense/lu/blocked.cuh"
+#include "dwarfs/dense/lu/by_columns.cuh"
+#include "dwarfs/dense/lu/leaf.cuh"
+
+namespace dwarfbench::lu {
+
+inline int leaf_blocks = 32;
+inline int least_threads = 128;
+inline bool cooperative = true;
+
+template <class T> class Recursive : public Blocked<T> {
+ public:
+  using Blocked<T>::Blocked;
+
+ protected:
+  void factor_panel(Range panel, cudaStream_t stream) override {
+    if (panel.begin == 0) letters_.zero(stream);  // the last run's stamps would pass for this one's
+    dense::by_halves(
+        panel, leaf_width, [&](Range cols) { launch_leaf(cols, panel, stream); },
+        [&](Halves cols) { eliminate_on_gpu(this->columns(), cols.first, cols.second, stream); });
+  }
+
+ private:
+  // Blocks wait for each other, so the launch is cooperative. Small blocks take their steps sooner, as long
+  // as a warp can watch them all at once.
+  void launch_leaf(Range cols, Range panel, cudaStream_t stream) {
+    const Index height = this->n() - cols.begin;
+    const Index threads = std::clamp<Index>(round_up(ceil_div(height, leaf_blocks), 4 * warp_size),
+                                            least_threads, most_leaf_threads);
+    const unsigned blocks = blocks_for(height, threads);
+    if (blocks > most_blocks_) return factor_by_columns(this->columns(), cols, panel, this->pivots(), stream);
+    Leaf<T> leaf{this->columns(), cols, panel, this->pivots(), {letters_.data()}};
+    void* arguments[] = {&leaf};
+    if (!cooperative) return factor_leaf<T><<<blocks, threads, 0, stream>>>(leaf);
+    CUDA_CHECK(cudaLaunchCooperativeKernel(factor_leaf<T>, blocks, threads, arguments, 0, stream));
+  }
+
+  unsigned most_blocks_ = resident_blocks(factor_leaf<T>, most_leaf_threads);
+  DeviceBuffer<Letter> letters_{Index{most_blocks_} * Post::letters_per_block};
+};
+
+}  // namespace dwarfbench::lu
