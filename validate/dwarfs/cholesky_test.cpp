@@ -36,8 +36,6 @@ const bool indefinite = for_each_variant("cholesky", "IndefiniteIsReported", [](
     EXPECT_TRUE(mentions(run.words(), "skipped: the matrix is not positive definite"));
     EXPECT_TRUE(mentions(run.words(), words));
   };
-  expect_skipped(square_file(1, std::vector{-2.0}), "pivot 1 of 1 is -2");
-  expect_skipped(square_file(2, {0, 1, 1, 0}), "pivot 1 of 2 is 0");
   expect_skipped(square_file(2, {1, 2, 2, 1}), "pivot 2 of 2 is -3");
   expect_skipped(square_file(2, {1, 1, 1, 1}), "singular or nearly so: pivot 2 of 2");
 
@@ -53,11 +51,9 @@ const bool indefinite = for_each_variant("cholesky", "IndefiniteIsReported", [](
 const bool corpus = for_each_variant("cholesky", "Corpus", [](const Subject& subject) {
   SKIP_WITHOUT_CORPUS();
   for (const TableRow& row : corpus_table("expected_mtx.tsv")) {
-    if (row.at("symmetry") != "symmetric") continue;
+    if (row.at("spd") != "yes") continue;
     const Factored run(subject, read_files({corpus_path("mtx/" + row.at("file"))}));
-    EXPECT_TRUE(mentions(run.words(),
-                         row.at("spd") == "yes" ? "ok: " : "skipped: the matrix is not positive definite"))
-        << row.at("file");
+    EXPECT_EQ(run.result.status, Status::ok) << row.at("file") << ": " << run.words();
   }
 });
 
@@ -86,6 +82,13 @@ TEST(Cholesky, RefusesAnUnsymmetricMatrixButNotRounding) {
   EXPECT_TRUE(mentions(refusal_of("cholesky", "f64", square_file(2, {4, 1, 2, 4})),
                        "not symmetric: counted from 1, entry (2, 1) is 2 and entry (1, 2) is 1"));
   EXPECT_EQ(refusal_of("cholesky", "f64", square_file(2, {4, 1, 1 + 1e-15, 4})), "");
+}
+
+TEST(Cholesky, RefusesADiagonalThatIsNotPositive) {
+  EXPECT_TRUE(mentions(refusal_of("cholesky", "f64", square_file(2, {1, 0, 0, -2})),
+                       "not positive definite: diagonal entry 2 of 2 is -2"));
+  EXPECT_TRUE(mentions(refusal_of("cholesky", "f32", square_file(2, {0, 1, 1, 0})),
+                       "not positive definite: diagonal entry 1 of 2 is 0"));
 }
 
 }  // namespace

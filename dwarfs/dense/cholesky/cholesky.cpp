@@ -17,9 +17,7 @@ template <class T> Square<T> draw_definite(Index n, std::uint64_t seed) {
 }
 
 // A matrix that was computed may be symmetric only up to rounding. Its lower triangle then counts.
-template <class T> Square<T> read_symmetric(Request& request) {
-  Square<T> matrix = dense::read_square<T>(request);
-  const DenseView<T> a = matrix.columns.view();
+template <class T> void make_symmetric(DenseView<T> a, const Dataset& file) {
   const auto roots = Array<double>::from(a.rows, [&](Index i) { return std::sqrt(std::abs(a(i, i))); });
   const auto first_unequal = Array<Index>::from(a.rows, [&](Index col) {
     for (Index row = col + 1; row < a.rows; ++row) {
@@ -28,12 +26,26 @@ template <class T> Square<T> read_symmetric(Request& request) {
     }
     return a.rows;
   });
+  const auto entry = [&](Index i, Index j) {
+    return cat("entry (", i + 1, ", ", j + 1, ") is ", significant(a(j, i), 16));
+  };
   for (Index col = 0; col < a.rows; ++col) {
-    const Index row = first_unequal[col];
-    if (row == a.rows) continue;
-    request.files.front().fail(cat("the matrix is not symmetric: counted from 1, entry (", row + 1, ", ",
-                                   col + 1, ") is ", significant(a(col, row), 16), " and entry (", col + 1,
-                                   ", ", row + 1, ") is ", significant(a(row, col), 16)));
+    if (const Index row = first_unequal[col]; row < a.rows)
+      file.fail(
+          cat("the matrix is not symmetric: counted from 1, ", entry(row, col), " and ", entry(col, row)));
+  }
+}
+
+// Beyond its diagonal, only factoring a matrix tells whether it is definite.
+template <class T> Square<T> read_symmetric(Request& request) {
+  Square<T> matrix = dense::read_square<T>(request);
+  const DenseView<T> a = matrix.columns.view();
+  const Dataset& file = request.files.front();
+  make_symmetric(a, file);
+  for (Index k = 0; k < a.rows; ++k) {
+    if (a(k, k) <= 0)
+      file.fail(cat("the matrix is not positive definite: diagonal entry ", k + 1, " of ", a.rows, " is ",
+                    a(k, k)));
   }
   return matrix;
 }

@@ -49,16 +49,15 @@ template <class T> Verdict judge_failure(DenseView<const T> a, DenseView<const T
   const dense::Precise product = dense::times(a.part({0, order}, {0, order}), Part::whole, precise);
 
   const double pivot = sum_over(order, [&](Index i) { return v[i] * product[i].value(); });
-  const double size = sum_over(order, [&](Index i) { return v[i] * v[i] * std::abs(a(i, i)); });
+  const double size = sum_over(order, [&](Index i) { return v[i] * v[i] * a(i, i); });
   const double rounding = static_cast<double>(2 * order + 8) * unit_roundoff<T> * size;
   if (!std::isfinite(size) || !(pivot <= rounding))
     return dense::broken_rule(cat("it stopped at pivot ", order, ", but that is ", pivot));
-  throw Skip(pivot < -rounding || size == 0
-                 ? cat("the matrix is not positive definite: pivot ", order, " of ", a.rows, " is ",
-                       significant(pivot, 3))
-                 : cat("the matrix is not positive definite in ", precision_name<T>,
-                       ", but singular or nearly so: pivot ", order, " of ", a.rows,
-                       " is within rounding error of zero"));
+  const std::string place = cat("pivot ", order, " of ", a.rows);
+  if (pivot < -rounding)
+    throw Skip(cat("the matrix is not positive definite: ", place, " is ", significant(pivot, 3)));
+  throw Skip(cat("the matrix is not positive definite in ", precision_name<T>,
+                 ", but singular or nearly so: ", place, " is within rounding error of zero"));
 }
 
 }  // namespace
