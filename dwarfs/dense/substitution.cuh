@@ -1,49 +1,51 @@
 // Forward substitution with a small triangle, for many right-hand sides.
 #pragma once
 
+#include "common/gpu/async_copy.cuh"
 #include "common/gpu/launch.cuh"
 #include "inputs/data/dense.hpp"
 
 namespace dwarfbench::dense {
 
 inline constexpr int triangle_side = 64;
-inline constexpr int substitution_threads = 256;
-inline constexpr int sides_per_block = 128;
+inline int solve_shape = 0;
 
 // Eight lanes share four right-hand sides, and keep every eighth element of each in registers. A warp has
 // four such groups. So it fills whole sectors, whether the sides are a matrix's rows or its columns.
 //
 // Solves L x = b, where L is the lower triangle of a block that lies by columns, and has ones on its diagonal
 // if Unit. load(side, i) gives b[i] of one of the `sides`, and store(side, i, value) takes x[i].
-template <bool Unit, class T, class Load, class Store>
+template <bool Unit, int substitution_threads, int own_sides, class T, class Load, class Store>
 __device__ void substitute(DenseView<const T> triangle, Index sides, Load load, Store store) {
-  constexpr int lanes = 8, groups = warp_size / lanes, own_sides = 4, own_rows = triangle_side / lanes;
+  constexpr int lanes = 8, groups = warp_size / lanes, own_rows = triangle_side / lanes;
+  constexpr int sides_per_block = substitution_threads / lanes * own_sides;
   __shared__ T below[triangle_side][triangle_side];  // by columns, with zeros on and above the diagonal
   __shared__ T reciprocals[triangle_side];
   const int order = static_cast<int>(triangle.rows);
   const int lane = lane_id() % lanes;
   const Index first_side =
       Index{blockIdx.x} * sides_per_block + threadIdx.x / warp_size * groups * own_sides + lane_id() / lanes;
+  T x[own_rows][own_sides];
   const auto for_each_own = [&](auto visit) {
 #pragma unroll
     for (int r = 0; r < own_rows; ++r) {
 #pragma unroll
-      for (int s = 0; s < own_sides; ++s) {
-        const Index side = first_side + s * groups;
-        if (side < sides && lane + r * lanes < order) visit(r, s, side, lane + r * lanes);
-      }
+      for (int s = 0; s < own_sides; ++s) visit(x[r][s], first_side + s * groups, lane + r * lanes);
     }
   };
 
-  T x[own_rows][own_sides] = {};
-  for_each_own([&](int r, int s, Index side, int i) { x[r][s] = load(side, i); });
   const int row = threadIdx.x % triangle_side;
-#pragma unroll
-  for (int first = 0; first < triangle_side; first += substitution_threads / triangle_side) {
-    const int col = first + threadIdx.x / triangle_side;
-    below[col][row] = col < row && row < order ? triangle(col, row) : 0;
+#pragma unroll 4
+  for (int col = threadIdx.x / triangle_side; col < triangle_side; col += substitution_threads / triangle_side) {
+    const bool inside = col < row && row < order;
+    copy_async(&below[col][row], inside ? &triangle(col, row) : triangle.data, inside ? sizeof(T) : 0);
   }
-  if (!Unit && threadIdx.x < triangle_side) reciprocals[row] = row < order ? 1 / triangle(row, row) : 0;
+  commit_copies();
+  const T diagonal = !Unit && row < order ? triangle(row, row) : 1;
+  // Beyond an edge a lane repeats the last element, and stores nothing.
+  for_each_own([&](T& value, Index side, int i) { value = load(min(side, sides - 1), min(i, order - 1)); });
+  if (!Unit && threadIdx.x < triangle_side) reciprocals[row] = 1 / diagonal;
+  wait_for_copies<0>();
   __syncthreads();
 
 #pragma unroll
@@ -63,8 +65,14 @@ __device__ void substitute(DenseView<const T> triangle, Index sides, Load load, 
       }
     }
   }
-  for_each_own(
-      [&](int r, int s, Index side, int i) { store(side, i, Unit ? x[r][s] : x[r][s] * reciprocals[i]); });
+  for_each_own([&](T value, Index side, int i) {
+    if (side < sides && i < order) store(side, i, Unit ? value : value * reciprocals[i]);
+  });
 }
+
+#define BY_SHAPE(kernel, sides, stream, ...) \
+  if (sizeof(T) == 4 || dense::solve_shape == 0) kernel<128, 2><<<blocks_for(sides, 32), 128, 0, stream>>>(__VA_ARGS__); \
+  else if constexpr (sizeof(T) == 8) { if (dense::solve_shape == 1) kernel<256, 2><<<blocks_for(sides, 64), 256, 0, stream>>>(__VA_ARGS__); \
+  else kernel<128, 4><<<blocks_for(sides, 64), 128, 0, stream>>>(__VA_ARGS__); }
 
 }  // namespace dwarfbench::dense

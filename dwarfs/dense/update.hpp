@@ -29,7 +29,7 @@ void multiply_best(const gemm::Multiplication<T>& product, cudaStream_t stream, 
     const DenseView<T> c = product.c;
     const Index tiles = ceil_div(c.rows, 128) * ceil_div(c.cols, 128);
     if (std::min(c.rows, c.cols) > 64 && tiles > fed_from && gemm::can_multiply_with_copy_engine(product)) {
-      const Index blocks = spare == none_but_yield ? tiles : current_gpu().multiprocessors - spare;
+      const Index blocks = spare == none_but_yield ? tiles : spare < 0 ? round_up(tiles / (1 + product.upper_only) / -spare, 132) : current_gpu().multiprocessors - spare;
       return gemm::multiply_with_copy_engine(product, blocks, stream);
     }
     if (gemm::can_multiply_on_tensor_cores()) return gemm::multiply_on_tensor_cores(product, stream);

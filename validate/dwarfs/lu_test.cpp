@@ -94,6 +94,20 @@ const bool unpivoted = for_each_variant(
     },
     is_reference);
 
+const bool overflow = for_each_variant(
+    "lu", "CheckExcusesOverflowOnlyIfSingular",
+    [](const Subject& subject) {
+      const auto check_with_overflow = [&](const Dataset& file) {
+        const Factored run(subject, {file});
+        set_element(run.problem->output()[0], 4, 0);
+        set_element(run.problem->output()[0], 8, std::numeric_limits<double>::infinity());
+        return run.problem->check(0);
+      };
+      EXPECT_FALSE(check_with_overflow(worked_example()).passed());
+      EXPECT_THROW(check_with_overflow(square_file(3, {1, 2, 5, 2, 4, 1, 4, 8, 3})), Skip);
+    },
+    is_reference);
+
 TEST(Lu, RefusesWhatItCannotFactor) {
   Dataset oblong;
   oblong.keep("a", std::vector<double>(6, 1), {2, 3});

@@ -58,7 +58,7 @@ __device__ void multiply_tile(Ring<Stage>& ring, const Maps& m, Corner corner) {
     for (int l = 0; l < half; ++l) {
       if (l == half - 1) {  // all of this half has been read
         if (next % 2 == 0) {
-          ring.release(next / 2 - 1);
+          ring.release_after_loads(next / 2 - 1);
           if (next < 2 * m.turns) ring.await(next / 2);
         }
         stage = &ring.stages[next / 2 % ring.size];

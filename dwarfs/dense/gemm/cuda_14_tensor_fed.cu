@@ -43,7 +43,7 @@ __global__ void __launch_bounds__(specialized_threads, 1)
     for (int turn = 0; turn < m.turns; ++turn) {
       const Stage& stage = ring.await(turn);
       mine.add_product<depth>(stage.a.at, stage.b.at);
-      ring.release(turn);
+      ring.release_after_loads(turn);
     }
     mine.store(m.c, corner);
   };

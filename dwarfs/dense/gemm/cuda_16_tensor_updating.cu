@@ -50,8 +50,14 @@ __device__ void update_tile(Stages& ring, unsigned& turn, const Update& u, Corne
   const int reading_steps = on_the_way ? rows : 0;
   const auto multiply = [&] {
     const Stage& stage = ring.await(turn);
+#ifdef LATE
+    if (turn > 0) ring.release(turn - 1);
     mine.add_product<depth>(stage.a.at, stage.b.at);
-    ring.release(turn++);
+    ++turn;
+#else
+    mine.add_product<depth>(stage.a.at, stage.b.at);
+    ring.release_after_loads(turn++);
+#endif
   };
 
 #pragma unroll 1

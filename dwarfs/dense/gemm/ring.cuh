@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/gpu/tensor_map.cuh"
+#include "common/gpu/wgmma.cuh"
 #include "dwarfs/dense/gemm/device.cuh"
 
 namespace dwarfbench::gemm {
@@ -50,6 +51,15 @@ template <class Stage, int Size = 4> struct Ring {
     __syncwarp();
     if (lane_id() >= blocks) return;
     blocks == 1 ? empty[turn % size].arrive() : empty[turn % size].arrive_in_block(lane_id());
+  }
+#endif
+
+#ifdef __CUDA_ARCH_FEAT_SM90_ALL
+  // The same, for a warp that read the stage with plain loads. Those may still be on their way, behind other
+  // warps' stores, and without the fence the next copy could overtake them.
+  __device__ void release_after_loads(unsigned turn) {
+    fence_shared_for_async();
+    release(turn);
   }
 #endif
 };

@@ -29,8 +29,8 @@ template <class T> std::optional<std::string> fault_in_pivoting(const Factorizat
   return std::nullopt;
 }
 
-// A sentence on the first pivot that shows the matrix to be singular, or "".
-template <class T> std::string singularity_of(DenseView<const T> factors) {
+// The first pivot that shows the matrix to be singular.
+template <class T> std::optional<Index> vanishing_pivot(DenseView<const T> factors) {
   const Index n = factors.rows;
   const auto cancelled = Array<double>::from(n, [&](Index k) {
     double squares = 0;
@@ -38,26 +38,51 @@ template <class T> std::string singularity_of(DenseView<const T> factors) {
     return std::sqrt(squares);
   });
   for (Index k = 0; k < n; ++k) {
-    if (factors(k, k) == 0) return cat("the matrix is singular: pivot ", k + 1, " of ", n, " is zero");
-    if (std::abs(factors(k, k)) < dense::next_to_nothing<T>(n) * cancelled[k])
-      return dense::nearly_singular<T>(k, n);
+    if (std::isfinite(cancelled[k]) && std::abs(factors(k, k)) <= dense::next_to_nothing<T>(n) * cancelled[k]) return k;
   }
-  return "";
+  return std::nullopt;
+}
+
+template <class T> std::string singularity_at(DenseView<const T> factors, Index k) {
+  if (factors(k, k) != 0) return dense::nearly_singular<T>(k, factors.rows);
+  return cat("the matrix is singular: pivot ", k + 1, " of ", factors.rows, " is zero");
+}
+
+// Whether column k of A is the combination of those before it that U says it is.
+template <class T> bool depends_on_earlier(DenseView<const T> a, DenseView<const T> factors, Index k) {
+  const Index n = a.rows;
+  dense::Precise v(n);
+  std::vector<double> squares(n);
+  for (Index col = k; col >= 0; --col) {
+    v[col].high = col == k ? 1 : v[col].high / factors(col, col);
+    squares[col] = v[col].high * v[col].high;
+    for (Index row = 0; row < col; ++row) v[row].high -= factors(col, row) * v[col].high;
+  }
+  const dense::Precise rest = dense::times(a, Part::whole, v);
+  const std::vector<double> terms = dense::squares_times(a, Part::whole, squares);
+  const double left = sum_over(n, [&](Index row) { return std::pow(rest[row].value(), 2); });
+  const double cancelled = sum_over(n, [&](Index row) { return terms[row]; });
+  return std::isfinite(cancelled) && left <= std::pow(dense::next_to_nothing<T>(n), 2) * cancelled;
 }
 
 }  // namespace
 
 template <class T>
 Check<T>::Check(const Order& order, const Square<T>& in, const Group& /*group*/)
-    : probe_(dense::random_probe(order.n)),
-      a_times_probe_(dense::times(in.columns.view(), Part::whole, probe_)),
-      row_squares_(dense::squares_times(in.columns.view(), Part::whole, std::vector(order.n, 1.0))) {}
+    : a_(in.columns.view()),
+      probe_(dense::random_probe(order.n)),
+      a_times_probe_(dense::times(a_, Part::whole, probe_)),
+      row_squares_(dense::squares_times(a_, Part::whole, std::vector(order.n, 1.0))) {}
 
 template <class T> Verdict Check<T>::operator()(const Factorization<T>& out) const {
-  if (const auto fault = fault_in_pivoting(out)) return dense::broken_rule(*fault);
-
   const DenseView<const T> factors = out.factors.view();
   const Index n = factors.rows;
+  const double rms = norm2_of(out.factors.values, one_process) / static_cast<double>(n);
+  const std::optional<Index> vanishing = vanishing_pivot(factors);
+  if (!std::isfinite(rms) && vanishing && depends_on_earlier(a_, factors, *vanishing))
+    throw Skip(cat(singularity_at(factors, *vanishing), ", and what follows it overflowed"));
+  if (const auto fault = fault_in_pivoting(out)) return dense::broken_rule(*fault);
+
   const auto squares_of_u = dense::squares_times(factors, Part::upper, std::vector(n, 1.0));
   std::vector<double> scales = dense::squares_times(factors, Part::unit_lower, squares_of_u);
   dense::Precise expected = a_times_probe_;
@@ -71,10 +96,9 @@ template <class T> Verdict Check<T>::operator()(const Factorization<T>& out) con
   }
 
   const auto actual = dense::times(factors, Part::unit_lower, dense::times(factors, Part::upper, probe_));
-  const double rms = norm2_of(out.factors.values, one_process) / static_cast<double>(n);
   const Verdict verdict =
       dense::judge_elimination<T>(actual, expected, scales, diagonal, rms / 100, "(L U x)");
-  return dense::with_note(verdict, singularity_of(factors));
+  return vanishing ? dense::with_note(verdict, singularity_at(factors, *vanishing)) : verdict;
 }
 
 template class Check<float>;
