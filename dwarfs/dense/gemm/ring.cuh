@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/gpu/tensor_map.cuh"
+#include "common/gpu/wgmma.cuh"
 #include "dwarfs/dense/gemm/device.cuh"
 
 namespace dwarfbench::gemm {
@@ -11,8 +12,8 @@ inline constexpr int tile_rows = 128;
 inline constexpr int multipliers = 8 * warp_size;
 
 // Stages that are used in turn. Whoever fills or reads them counts the turns, from 0.
-template <class Stage> struct Ring {
-  static constexpr int size = 4;
+template <class Stage, int Size = 4> struct Ring {
+  static constexpr int size = Size;
   static constexpr std::size_t shared_bytes =
       size * sizeof(Stage) + 2048;  // with barriers, and room to align
 
@@ -50,6 +51,15 @@ template <class Stage> struct Ring {
     __syncwarp();
     if (lane_id() >= blocks) return;
     blocks == 1 ? empty[turn % size].arrive() : empty[turn % size].arrive_in_block(lane_id());
+  }
+#endif
+
+#ifdef __CUDA_ARCH_FEAT_SM90_ALL
+  // The same, for a warp that read the stage with plain loads. Those may still be on their way, behind other
+  // warps' stores, and without the fence the next copy could overtake them.
+  __device__ void release_after_loads(unsigned turn) {
+    fence_shared_for_async();
+    release(turn);
   }
 #endif
 };
