@@ -3,7 +3,7 @@
 // Four neighbouring lanes, a quad, share four points, and each lane scores a quarter of the centroids.
 #pragma once
 
-#include "common/gpu/warp.cuh"
+#include "common/gpu/logic.cuh"
 #include "dwarfs/dense/kmeans/fused.cuh"
 #include "dwarfs/dense/kmeans/scores.hpp"
 
@@ -28,7 +28,7 @@ struct Standing {
   float square = 0;  // this lane's part of |x|^2
 
   __device__ void enter(float score, int place) {
-    const float marked = __uint_as_float((__float_as_uint(score) & ~place_bits) | place);
+    const float marked = __uint_as_float(and_then_or(__float_as_uint(score), ~place_bits, place));
     second = fmaxf(second, fminf(best, marked));
     best = fmaxf(best, marked);
   }
