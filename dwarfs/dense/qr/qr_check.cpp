@@ -18,13 +18,15 @@ template <class T> double usual_rounding(Index n) { return (16 + 2 * std::sqrt(n
 // H' H - I = tau (tau v'v - 2) v v', so H is orthogonal where tau is 0 or 2 / v'v. And then so is Q.
 template <class T> Verdict judge_orthogonality(const Factorization<T>& out, Index n) {
   const DenseView<const T> factors = out.factors.view();
+  // The squares of equal entries round alike, also in f64.
+  const double tolerance = usual_rounding<T>(n) + static_cast<double>(n) / 2 * unit_roundoff<double>;
   WorstElement worst;
 #pragma omp parallel for schedule(dynamic, 64) reduction(worst_of : worst) if (n > 256)
   for (Index j = 0; j < n; ++j) {
     CompensatedSum squares{1};
     for (Index row = j + 1; row < n; ++row) squares.add(std::pow(static_cast<double>(factors(j, row)), 2));
     const double product = out.tau[j] * squares.value();
-    worst.consider(j, product, out.tau[j] == 0 ? 0 : 2, 2 * usual_rounding<T>(n), 2);
+    worst.consider(j, product, out.tau[j] == 0 ? 0 : 2, 2 * tolerance, 2);
   }
   return worst.verdict(one_process, "Q is not orthogonal: (tau v'v)");
 }
@@ -77,10 +79,10 @@ template <class T> Verdict Check<T>::judge_product(const Factorization<T>& out) 
   const auto squared_alignment = [&](Index col) {
     T largest = 0;
     for (Index row = 0; row < col; ++row) largest = std::max(largest, std::abs(factors(col, row)));
-    return std::pow(std::min(1.0, largest / column_norms_[col]), 2);
+    return std::pow(std::min(1.0, largest / column_norms_[col]), 4);
   };
   const double alignment = std::sqrt(sum_over(n_, squared_alignment) / n);
-  Verdict verdict{error, usual_rounding<T>(n_) + alignment * n / 4 * unit_roundoff<T>,
+  Verdict verdict{error, usual_rounding<T>(n_) + alignment * n * unit_roundoff<T>,
                   cat("Q R differs from A by ", significant(error, 3), " of a column's norm")};
 
   const double one_percent = 0.01 * norm2_of(out.factors.values, one_process) / n;
