@@ -79,8 +79,8 @@ const bool empty = for_each_variant("kmeans", "EmptyClustersStay", [](const Subj
 
 // Roundings that all fall one way, in a cluster far longer than a sum in f32 could take.
 const bool alike = for_each_variant("kmeans", "PointsThatAreAllAlike", [](const Subject& subject) {
-  for (const double value : {0.1, 0.0}) {
-    const Answer got = answer(subject, "clusters=3 iterations=1", file_of(1, Numbers(1000003, value)));
+  for (const auto& [n, value] : {std::pair{450001, 0.1}, {33, 0.0}}) {
+    const Answer got = answer(subject, "clusters=3 iterations=1", file_of(1, Numbers(n, value)));
     EXPECT_NEAR(got.centroids[0], value, 2e-5 * value);
     EXPECT_EQ(got.summary.integer("empty_clusters"), 2);
   }

@@ -3,7 +3,7 @@
 // Four neighbouring lanes, a quad, share four points, and each lane scores a quarter of the centroids.
 #pragma once
 
-#include "common/gpu/logic.cuh"
+#include "common/gpu/warp.cuh"
 #include "dwarfs/dense/kmeans/fused.cuh"
 #include "dwarfs/dense/kmeans/scores.hpp"
 
@@ -15,35 +15,37 @@ constexpr int quad = 4;
 // The batch's row for a quad's point i. Neighbouring quads are four rows apart, which is half of the banks.
 __device__ int row_of_quad(int i) { return 8 * i + lane_id() / 8 + (lane_id() & quad); }
 
-// The last six bits of a score are replaced by its centroid's place in the chunk, so that a maximum brings
-// the label along. That costs up to 128 unit roundoffs.
-constexpr unsigned place_bits = cluster_chunk - 1;
-constexpr int place_roundings = 2 * cluster_chunk;
+constexpr int own_scores = cluster_chunk / quad;
+constexpr Label close_call = -1;
 
-// The two highest scores of a point so far.
+// The highest score of a point among some centroids, and whose it is if no other comes within `lead`.
 struct Standing {
   float best = hopeless_score<float>;
-  float second = hopeless_score<float>;
-  Label label = 0;
-  float square = 0;  // this lane's part of |x|^2
+  Label label = close_call;
 
-  __device__ void enter(float score, int place) {
-    const float marked = __uint_as_float(and_then_or(__float_as_uint(score), ~place_bits, place));
-    second = fmaxf(second, fminf(best, marked));
-    best = fmaxf(best, marked);
+  __device__ Standing joined(Standing other, float lead) const {
+    return {fmaxf(best, other.best), best - other.best > lead   ? label
+                                     : other.best - best > lead ? other.label
+                                                                : close_call};
   }
+};
 
-  // After a chunk whose places count from the centroid `first`.
-  __device__ void close_chunk(float best_before, Label first) {
-    if (best > best_before) label = first + (__float_as_uint(best) & place_bits);
-  }
+// What a lane knows of one of its quad's points.
+struct Entry {
+  Standing standing;
+  float lead = 0;
 
-  // Joins it with what the lane at `distance` gives away, in return for `given`.
-  __device__ Standing traded(const Standing& given, int distance) const {
-    const auto trade = [&](auto value) { return __shfl_xor_sync(all_lanes, value, distance); };
-    const Standing other{trade(given.best), trade(given.second), trade(given.label), trade(given.square)};
-    return {fmaxf(best, other.best), fmaxf(fmaxf(second, other.second), fminf(best, other.best)),
-            other.best > best ? other.label : label, square + other.square};
+  // Score i is that of the centroid first + place(i). Comparisons have half the rate of multiply-adds, so
+  // those do the rest: each score near the best adds its place and a whole chunk to a tally.
+  template <class Place> __device__ void enter(const float (&scores)[own_scores], Label first, Place place) {
+    float best = scores[0];
+    for (const float score : scores) best = fmaxf(best, score);
+    float tally = -cluster_chunk;
+#pragma unroll
+    for (int i = 0; i < own_scores; ++i)
+      tally = fmaf(scores[i] >= best - lead ? 1.0f : 0.0f, cluster_chunk + place(i), tally);
+    standing =
+        standing.joined({best, tally < cluster_chunk ? first + static_cast<int>(tally) : close_call}, lead);
   }
 };
 
@@ -53,7 +55,7 @@ class Contest {
   static Index bias_bytes(const Plan& plan) { return plan.padded_clusters * sizeof(float); }
 
   __device__ Contest(const Table<float>& table, void* room, Index roundings)
-      : table(table), bias(static_cast<float*>(room)), roundings_(roundings + place_roundings) {
+      : table(table), bias(static_cast<float*>(room)), roundings_(roundings) {
     for (int j = threadIdx.x; j < table.pitch; j += blockDim.x) {
       float square = 0;
       for (int col = 0; col < table.dimensions; ++col) square += table(col, j) * table(col, j);
@@ -63,17 +65,24 @@ class Contest {
     for (int j = 0; j < table.clusters; ++j) largest_square_ = fmaxf(largest_square_, -2 * bias[j]);
   }
 
+  // From a lane's quarter of |x|^2.
+  __device__ float lead_for(float part_of_square) const {
+    return safe_lead(roundings_, warp_sum<quad>(part_of_square), largest_square_);
+  }
+
   // Each trade halves the points that a lane has, until lane i of the quad has all that is known of point i.
-  __device__ void decide(const Standing (&of)[quad], const Batch<float>& batch, Label* labels) const {
-    const auto halve = [](const Standing& low, const Standing& high, int distance) {
+  __device__ void decide(const Entry (&of)[quad], const Batch<float>& batch, Label* labels) const {
+    const auto halve = [](Entry low, Entry high, int distance) {
       const bool keeps_high = lane_id() & distance;
-      return Standing(keeps_high ? Standing(high) : low).traded(keeps_high ? Standing(low) : high, distance);
+      const Entry kept = keeps_high ? high : low;
+      const Standing given = keeps_high ? low.standing : high.standing;
+      const Standing taken{__shfl_xor_sync(all_lanes, given.best, distance),
+                           __shfl_xor_sync(all_lanes, given.label, distance)};
+      return Entry{kept.standing.joined(taken, kept.lead), kept.lead};
     };
-    const Standing own = halve(halve(of[0], of[2], 2), halve(of[1], of[3], 2), 1);
+    Label label = halve(halve(of[0], of[2], 2), halve(of[1], of[3], 2), 1).standing.label;
     const int row = row_of_quad(lane_id() % quad);
-    Label label = own.label;
-    const bool is_clear = own.best - own.second > safe_lead(roundings_, own.square, largest_square_);
-    for (unsigned close = __ballot_sync(all_lanes, !is_clear); close != 0; close &= close - 1) {
+    for (unsigned close = __ballot_sync(all_lanes, label == close_call); close != 0; close &= close - 1) {
       const int lane = __ffs(close) - 1;
       const Label settled = nearest_by_distance(&batch(__shfl_sync(all_lanes, row, lane), 0));
       if (lane == lane_id()) label = settled;

@@ -21,32 +21,32 @@ struct ByProducts : Contest {
 
   __device__ void operator()(const Batch<float>& batch, Label* labels) const {
     const int offset = lane_id() % quad * Four::size;
-    Standing standings[quad];
+    float squares[quad] = {};
     for (int col = offset; col < table.dimensions; col += stride) {
       for (int i = 0; i < quad; ++i) {
         const Four x = Four::load(&batch(row_of_quad(i), col));
-        for (const float value : x.element) standings[i].square += value * value;
+        for (const float value : x.element) squares[i] += value * value;
       }
     }
-    for (int first = offset; first - offset < table.clusters; first += cluster_chunk) {
-      Four scores[quad][packets];
-      score(batch, first, scores);
+    Entry entries[quad];
 #pragma unroll
-      for (int i = 0; i < quad; ++i) {
-        const float best_before = standings[i].best;
+    for (int i = 0; i < quad; ++i) entries[i].lead = lead_for(squares[i]);
+    for (int first = 0; first < table.clusters; first += cluster_chunk) {
+      float scores[quad][own_scores];
+      score(batch, first + offset, scores);
 #pragma unroll
-        for (int p = 0; p < packets; ++p) {
-          for (int e = 0; e < Four::size; ++e) standings[i].enter(scores[i][p][e], p * stride + e);
-        }
-        standings[i].close_chunk(best_before, first);
-      }
+      for (int i = 0; i < quad; ++i)
+        entries[i].enter(scores[i], first + offset,
+                         [](int j) { return j / Four::size * stride + j % Four::size; });
     }
-    decide(standings, batch, labels);
+    decide(entries, batch, labels);
   }
 
-  __device__ void score(const Batch<float>& batch, int first, Four (&scores)[quad][packets]) const {
+  __device__ void score(const Batch<float>& batch, int first, float (&scores)[quad][own_scores]) const {
+#pragma unroll
     for (int p = 0; p < packets; ++p) {
-      for (auto& of_point : scores) of_point[p] = Four::load(bias + first + p * stride);
+      const Four start = Four::load(bias + first + p * stride);
+      for (auto& of_point : scores) memcpy(&of_point[p * Four::size], &start, sizeof start);
     }
 #pragma unroll 2
     for (int col = 0; col < table.dimensions; col += Four::size) {
@@ -58,7 +58,7 @@ struct ByProducts : Contest {
         for (int p = 0; p < packets; ++p) {
           const Four c = Four::load(&table(col + l, first + p * stride));
           for (int i = 0; i < quad; ++i) {
-            for (int e = 0; e < Four::size; ++e) scores[i][p][e] += x[i][l] * c[e];
+            for (int e = 0; e < Four::size; ++e) scores[i][p * Four::size + e] += x[i][l] * c[e];
           }
         }
       }

@@ -66,56 +66,62 @@ struct ByTensorCores : Contest {
   __device__ void operator()(const Batch<float>& batch, Label* labels) const {
     const int offset = lane_id() % quad * 2;
     const Fragment* next = fragments + lane_id();
-    Standing standings[quad];
-    for (int first = offset; first - offset < table.clusters; first += cluster_chunk) {
+    Entry entries[quad];
+    for (int first = 0; first < table.clusters; first += cluster_chunk) {
       float scores[2][across][4];  // points 2 m and 2 m + 1, by two neighbouring centroids
 #pragma unroll
       for (int j = 0; j < across; ++j) {
-        const auto start = Packet<float, 2>::load(bias + first + 8 * j);
+        const auto start = Packet<float, 2>::load(bias + first + offset + 8 * j);
         for (int e = 0; e < 4; ++e) scores[0][j][e] = scores[1][j][e] = start[e % 2];
       }
-      for (Standing& standing : standings) standing.square = 0;
-      for (int step = 0; step < steps; ++step, next += across * warp_size)
-        add_step(batch, step * dimension_chunk + 2 * offset, next, scores, standings);
+      float squares[quad] = {};
+      const auto take_step = [&](int step) {
+        add_step(batch, step * dimension_chunk + 2 * offset, next, scores, squares);
+        next += across * warp_size;
+      };
+      take_step(0);  // outside the loop, its mma read the bias directly
+#pragma unroll 1
+      for (int step = 1; step < steps; ++step) take_step(step);
 #pragma unroll
       for (int i = 0; i < quad; ++i) {
-        const float best_before = standings[i].best;
-#pragma unroll
-        for (int j = 0; j < across; ++j) {
-          for (int e = 0; e < 2; ++e) standings[i].enter(scores[i / 2][j][i % 2 * 2 + e], 8 * j + e);
-        }
-        standings[i].close_chunk(best_before, first);
+        float of_point[own_scores];
+        for (int j = 0; j < own_scores; ++j) of_point[j] = scores[i / 2][j / 2][i % 2 * 2 + j % 2];
+        entries[i].lead = lead_for(squares[i]);
+        entries[i].enter(of_point, first + offset, [](int j) { return j / 2 * 8 + j % 2; });
       }
     }
-    decide(standings, batch, labels);
+    decide(entries, batch, labels);
   }
 
   __device__ static void add_step(const Batch<float>& batch, int col, const Fragment* centroids,
-                                  float (&scores)[2][across][4], Standing (&standings)[quad]) {
+                                  float (&scores)[2][across][4], float (&squares)[quad]) {
 #if __CUDA_ARCH__ >= 800
     unsigned high[2][4];
     unsigned low[2][4];
 #pragma unroll
     for (int i = 0; i < quad; ++i) {
       const auto x = Packet<float>::load(&batch(row_of_quad(i), col));
-      for (const float value : x.element) standings[i].square += value * value;
+      for (const float value : x.element) squares[i] += value * value;
       for (int half = 0; half < 2; ++half) {
         const Split parts = split(x[2 * half], x[2 * half + 1]);
         high[i / 2][i % 2 + 2 * half] = parts.high;
         low[i / 2][i % 2 + 2 * half] = parts.low;
       }
     }
-    // Products into the same scores are kept apart, since each must wait for the one before.
-    Fragment c[across];
+    // Each product must wait for the one before into the same scores, so others go between.
+    constexpr int together = 4;
 #pragma unroll
-    for (int j = 0; j < across; ++j) c[j] = centroids[j * warp_size];
+    for (int first = 0; first < across; first += together) {
+      Fragment c[together];
+      for (int j = 0; j < together; ++j) c[j] = centroids[(first + j) * warp_size];
 #pragma unroll
-    for (int product = 0; product < 3; ++product) {
+      for (int product = 0; product < 3; ++product) {
 #pragma unroll
-      for (int j = 0; j < across; ++j) {
-        for (int m = 0; m < 2; ++m)
-          mma_bf16_16x8x16(scores[m][j], product == 1 ? low[m] : high[m],
-                           product == 2 ? c[j].low : c[j].high);
+        for (int j = 0; j < together; ++j) {
+          for (int m = 0; m < 2; ++m)
+            mma_bf16_16x8x16(scores[m][first + j], product == 1 ? low[m] : high[m],
+                             product == 2 ? c[j].low : c[j].high);
+        }
       }
     }
 #endif

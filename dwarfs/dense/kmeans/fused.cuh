@@ -1,7 +1,7 @@
 // One kernel an iteration, which reads each point once. Rungs 5 to 7 differ only in its Search.
 //
 // Warps work by themselves. Each copies a batch of 32 points into shared memory, a batch ahead, and has the
-// Search label them. Then it adds them to sums of its own, a lane for each dimension, which needs no atomics.
+// Search label them. Then it adds them to sums of its own, which needs no atomics.
 //
 // A Search has:
 //   static Index extra_bytes(const Plan&);                 // shared memory for tables of its own
@@ -55,7 +55,8 @@ template <class T, class Search> Plan plan_for(const Spec& spec) {
   plan.common_bytes = plan.table_bytes + Search::extra_bytes(plan);
   const Index room = std::max<Index>(current_gpu().shared_bytes_per_block - plan.common_bytes, 0);
   const Index batches = warp_size * (2 * plan.batch_pitch * sizeof(T) + sizeof(Label));
-  const Index sums = round_up(spec.set_size() * sizeof(T) + spec.clusters * sizeof(int), 16);
+  const Index sums =
+      round_up(spec.clusters * (round_up(spec.dimensions, Packet<T>::size) * sizeof(T) + sizeof(int)), 16);
   plan.has_sums = 4 * (batches + sums) <= room;
   plan.warp_bytes = batches + (plan.has_sums ? sums : 0);
   plan.warps = static_cast<int>(std::min<Index>(room / plan.warp_bytes, most_warps));
@@ -72,42 +73,68 @@ template <class T> struct Workspace {
   __device__ Workspace(const Pass<T>& pass, const Plan& plan, int warp)
       : batches(reinterpret_cast<T*>(dynamic_shared<char>() + plan.common_bytes + warp * plan.warp_bytes)),
         labels(reinterpret_cast<Label*>(batches + 2 * warp_size * plan.batch_pitch)),
-        sums{reinterpret_cast<T*>(labels + warp_size), static_cast<int>(pass.points.cols)},
+        sums{reinterpret_cast<T*>(labels + warp_size), static_cast<int>(pass.points.pitch)},
         counts(reinterpret_cast<int*>(&sums(pass.centroids.rows, 0))) {}
 };
 
 template <class T> __device__ void start_copy(DenseView<const T> points, Index first, Batch<T> batch) {
   if (first < points.rows) {
     const int pitch = points.pitch;
-    const T* from = &points(first, 0);
+#pragma unroll 1
     for (int col = lane_id() % 8 * Packet<T>::size; col < pitch; col += 8 * Packet<T>::size) {
+      const T* from = &points(first, lane_id() / 8 * pitch + col);
+      T* to = &batch(lane_id() / 8, col);
 #pragma unroll
-      for (int i = 0; i < warp_size / 4; ++i) {
-        const int row = 4 * i + lane_id() / 8;
-        copy_async(reinterpret_cast<Packet<T>*>(&batch(row, col)),
-                   reinterpret_cast<const Packet<T>*>(from + (row * pitch + col)));
-      }
+      for (int row = 0; row < warp_size; row += 4, from += 4 * pitch, to += 4 * batch.pitch)
+        copy_async(reinterpret_cast<Packet<T>*>(to), reinterpret_cast<const Packet<T>*>(from));
     }
   }
   commit_copies();
 }
 
-// Adds a batch to the warp's sums. Points beyond `count` are zero, so they may be added too. A cluster that
-// could pass longest_short_sum in the next batch moves on to the totals.
-template <class T>
-__device__ void add_batch(const Pass<T>& pass, Batch<T> batch, int count, const Workspace<T>& own) {
-  const int dimensions = own.sums.pitch;
-  const Label label = own.labels[lane_id()];
-  const bool is_full = lane_id() < count && atomicAdd(&own.counts[label], 1) == longest_short_sum - warp_size;
-  for (int col = lane_id(); col < dimensions; col += warp_size) {
+// Adds a batch to the warp's sums. Each quarter of the warp takes eight points in turn, a packet to a lane. A
+// point whose cluster an earlier quarter has in the same turn is left until the end.
+template <class T> __device__ void add_to_sums(Batch<T> batch, Label label, const Workspace<T>& own) {
+  constexpr int turns = 8, packet = Packet<T>::size;
+  bool clashes = false;
+  for (int distance = turns; distance < warp_size; distance += turns)
+    clashes |= __shfl_up_sync(all_lanes, label, distance) == label && lane_id() >= distance;
+  const unsigned all_left = __ballot_sync(all_lanes, clashes);
+
+  const int first = lane_id() / turns * turns;
+  const auto labels = Packet<Label, turns>::load(own.labels + first);
+  for (int start = 0; start < own.sums.pitch; start += turns * packet) {
+    const int col = start + lane_id() % turns * packet;
+    const unsigned taken = col < own.sums.pitch ? ~all_left >> first : 0;
+    Packet<T> x[turns];  // loaded ahead, since the compiler cannot know that the stores leave them alone
+    for (int i = 0; i < turns; ++i) x[i] = Packet<T>::load(&batch(first + i, min(col, own.sums.pitch)));
 #pragma unroll
-    for (int first = 0; first < warp_size; first += 16) {
-      const auto labels = Packet<Label, 16>::load(own.labels + first);
-      T x[16];  // loaded ahead, since the compiler cannot know that the stores leave them alone
-      for (int i = 0; i < 16; ++i) x[i] = batch(first + i, col);
-      for (int i = 0; i < 16; ++i) own.sums(labels[i], col) += x[i];
+    for (int i = 0; i < turns; ++i) {
+      T* sums = &own.sums(labels[i], col);
+      const bool takes = taken & 1 << i;
+      Packet<T> sum{};
+      if (takes) sum = Packet<T>::load(sums);
+      for (int e = 0; e < packet; ++e) sum[e] += x[i][e];
+      if (takes) sum.store(sums);
+      __syncwarp();
     }
   }
+  for (unsigned left = all_left; left != 0; left &= left - 1) {
+    const int i = __ffs(left) - 1;
+    const Label j = __shfl_sync(all_lanes, label, i);
+#pragma unroll 1
+    for (int col = lane_id(); col < own.sums.pitch; col += warp_size) own.sums(j, col) += batch(i, col);
+  }
+}
+
+// Points beyond `count` are zero, so they may be added too. A cluster that could pass longest_short_sum in
+// the next batch moves on to the totals.
+template <class T>
+__device__ void add_batch(const Pass<T>& pass, Batch<T> batch, int count, const Workspace<T>& own) {
+  const int dimensions = pass.points.cols;
+  const Label label = own.labels[lane_id()];
+  const bool is_full = lane_id() < count && atomicAdd(&own.counts[label], 1) == longest_short_sum - warp_size;
+  add_to_sums(batch, label, own);
   __syncwarp();
   for (unsigned full = __ballot_sync(all_lanes, is_full); full != 0; full &= full - 1) {
     const Label j = own.labels[__ffs(full) - 1];
@@ -153,10 +180,12 @@ __global__ void __launch_bounds__(most_warps* warp_size, 1) fused_pass(Pass<T> p
   __syncthreads();
   const Search search(table, dynamic_shared<char>() + plan.table_bytes);
 
-  const Workspace<T> own(pass, plan, threadIdx.x / warp_size);
+  // The shuffle tells the compiler that all lanes agree, so it need not guard against their parting.
+  const int warp = __shfl_sync(all_lanes, threadIdx.x / warp_size, 0);
+  const Workspace<T> own(pass, plan, warp);
   const int pitch = plan.batch_pitch;
   const auto stage = [&](int turn) { return Batch<T>{own.batches + turn * warp_size * pitch, pitch}; };
-  Index first = global_thread() - lane_id();
+  Index first = Index{blockIdx.x} * blockDim.x + warp * warp_size;
   start_copy(pass.points, first, stage(0));
   for (int turn = 0; first < pass.points.rows; first += grid_threads(), turn ^= 1) {
     start_copy(pass.points, first + grid_threads(), stage(turn ^ 1));

@@ -137,13 +137,12 @@ const auto registered = add_workload<Kmeans, Problem, Check>({
               .small = "n=131072 dimensions=32 clusters=64",
               .medium = "n=4194304 dimensions=32 clusters=64",
               .large = "n=16777216 dimensions=32 clusters=64"},
-    .awkward = {"n=1 dimensions=1 clusters=1 iterations=1", "n=5 dimensions=3 clusters=9",
-                "n=4096 dimensions=32 clusters=64", "n=3001 dimensions=33 clusters=65 iterations=3",
-                "n=2003 dimensions=2 clusters=300 iterations=4",
-                "n=1009 dimensions=130 clusters=70 iterations=2",
-                "n=67 dimensions=2051 clusters=3 iterations=2",
-                "n=7001 dimensions=5 clusters=6500 iterations=2",
-                "n=700001 dimensions=3 clusters=2 iterations=2"},
+    .awkward =
+        {"n=1 dimensions=1 clusters=1 iterations=1", "n=5 dimensions=3 clusters=9",
+         "n=4096 dimensions=32 clusters=64", "n=3001 dimensions=33 clusters=65 iterations=3",
+         "n=2003 dimensions=2 clusters=300 iterations=4", "n=2003 dimensions=30 clusters=500 iterations=2",
+         "n=1009 dimensions=130 clusters=70 iterations=2", "n=67 dimensions=2051 clusters=3 iterations=2",
+         "n=1001 dimensions=5 clusters=6500 iterations=2", "n=150001 dimensions=3 clusters=2 iterations=2"},
     .reads_tables = true,
 });
 

@@ -12,7 +12,7 @@
 
 namespace dwarfbench::kmeans {
 
-// For padding. It is finite, so that its last bits can be overwritten.
+// For padding. It is finite, so that the difference of two is not NaN.
 template <class T> inline constexpr T hopeless_score = std::numeric_limits<T>::lowest() / 2;
 
 // The lead that rounding cannot explain. Each of the two scores is off by at most `roundings` unit roundoffs

@@ -18,18 +18,24 @@ template <class T> __global__ void write_out_vectors(DenseView<T> panel, DenseVi
   if (row < panel.cols) by_columns(blockIdx.y, row) = element_of_v(panel, row, blockIdx.y);
 }
 
-// A block of one warp for each row of T.
+// A block for each row of T, and a warp for each 32 columns. The warps solve in turn, and those after each
+// take its weights into account.
 template <class T>
-__global__ void form_triangle(DenseView<const T> gram, const T* tau, DenseView<T> triangle) {
-  constexpr int count = widest_panel / warp_size;
-  T row[count];
+__global__ void __launch_bounds__(widest_panel)
+    form_triangle(DenseView<const T> gram, const T* tau, DenseView<T> triangle) {
+  __shared__ T weights[widest_panel];
+  const int col = threadIdx.x;
+  T value = col == blockIdx.x ? 1 : 0;
+  for (int first = blockIdx.x - blockIdx.x % warp_size; first < blockDim.x; first += warp_size) {
+    const Range group{first, first + warp_size};
+    if (group.contains(col))
+      weights[col] = value = solve_for_weight(value, gram.part(group, group), tau + first);
+    __syncthreads();
+    if (col < group.end) continue;
 #pragma unroll
-  for (int i = 0; i < count; ++i) row[i] = i * warp_size + lane_id() == blockIdx.x ? 1 : 0;
-  solve_for_weights(row, gram, tau, blockIdx.x);
-#pragma unroll
-  for (int i = 0; i < count; ++i) {
-    if (i * warp_size < triangle.cols) triangle(blockIdx.x, i * warp_size + lane_id()) = row[i];
+    for (int i = 0; i < warp_size; ++i) value -= weights[first + i] * gram(first + i, col);
   }
+  triangle(blockIdx.x, col) = value;
 }
 
 // Where a panel's work runs, and the memory that it may use for products. Two streams need one each.
@@ -78,7 +84,7 @@ template <class T> class Blocked : public OnDevice<T> {
     factor_panel(this->below(panel.begin, panel), tau, v, lane);
     if (panel.end == this->n()) return;
     const DenseView<const T> gram = long_product(v.by_columns, v.by_rows, lane);
-    form_triangle<<<width, warp_size, 0, lane.stream>>>(gram, tau, triangle_.view());
+    form_triangle<<<width, width, 0, lane.stream>>>(gram, tau, triangle_.view());
     dense::multiply_best<T>({1, v.by_rows.read_only(), triangle_.read_only(), 0, y_of(panel)}, lane.stream);
   }
 

@@ -11,11 +11,7 @@ template <class T>
 __global__ void __launch_bounds__(leaf_threads)
     weigh_slices(Slices<T> slices, DenseView<const T> gram, const T* tau) {
   __shared__ T parts[leaf_warps][leaf_width];
-  __shared__ T overlaps[leaf_width][leaf_width];
   const int warp = threadIdx.x / warp_size;
-#pragma unroll
-  for (int row = 0; row < leaf_width; row += leaf_warps)
-    overlaps[row + warp][lane_id()] = gram(row + warp, lane_id());
   T sum = 0;
 #pragma unroll 8
   for (int slice = warp; slice < slices.count; slice += leaf_warps)
@@ -23,14 +19,9 @@ __global__ void __launch_bounds__(leaf_threads)
   parts[warp][lane_id()] = sum;
   __syncthreads();
   if (warp != 0) return;
-  T row[1] = {};
-  for (const auto& part : parts) row[0] += part[lane_id()];
-  solve_for_weights<T>(row, {overlaps[0], leaf_width, leaf_width, leaf_width}, tau);
-  slices.first(blockIdx.x, lane_id()) = row[0];
+  for (int other = 1; other < leaf_warps; ++other) sum += parts[other][lane_id()];
+  slices.first(blockIdx.x, lane_id()) = solve_for_weight(sum, gram, tau);
 }
-
-inline int few_blocks = 32;
-inline bool cooperative = true;
 
 template <class T> class ByLeaves : public Sliced<T> {
  public:
@@ -38,7 +29,7 @@ template <class T> class ByLeaves : public Sliced<T> {
 
  protected:
   // Threads with fewer rows finish a column sooner, as long as there are few blocks to hear from.
-  static int rows_per_thread(Index height) { return blocks_with(height, 4) <= few_blocks ? 4 : 8; }
+  static int rows_per_thread(Index height) { return blocks_with(height, 4) <= 32 ? 4 : 8; }
   static Index blocks_with(Index height, int rows) {
     return ceil_div(height, leaf_warps * lanes_down * rows);
   }
@@ -60,10 +51,7 @@ template <class T> class ByLeaves : public Sliced<T> {
       Leaf<T> leaf{block_of(panel, rows, cols), tau + first, v.part(rows, cols), gram_.view(),
                    slots_.data() + first / leaf_width * slots_per_leaf};
       void* arguments[] = {&leaf};  // blocks wait for each other, so they must all be there
-      if (!cooperative)
-        kernel<<<blocks, leaf_threads, 0, lane.stream>>>(leaf);
-      else
-        CUDA_CHECK(cudaLaunchCooperativeKernel(kernel, blocks, leaf_threads, arguments, 0, lane.stream));
+      CUDA_CHECK(cudaLaunchCooperativeKernel(kernel, blocks, leaf_threads, arguments, 0, lane.stream));
       if (cols.end < panel.rows) apply(leaf, block_of(panel, rows, {cols.end, panel.rows}), lane);
     }
   }

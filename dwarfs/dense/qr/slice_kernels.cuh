@@ -123,7 +123,7 @@ __global__ void __launch_bounds__(gemm::specialized_threads, 1)
       for (int left = tasks.terms_of(task).size(); left > 0; left -= Fed::depth) {
         const Fed::Stage& stage = ring.await(turn);
         mine.add_product<Fed::depth>(stage.a.at, stage.b.at);
-        ring.release(turn++);
+        ring.release_after_loads(turn++);
       }
       mine.store(tasks.slices[tasks.slice(task)], tasks.corner(task));
     }

@@ -1,4 +1,4 @@
-// The substitution of householder.hpp, by one warp.
+// The substitution of householder.hpp for 32 reflectors, by one warp.
 #pragma once
 
 #include "common/gpu/launch.cuh"
@@ -6,27 +6,15 @@
 
 namespace dwarfbench::qr {
 
-// A lane has every 32nd element of a row, which goes from products with V to weights. The Gram matrix has a
-// whole number of warps each way, and only its upper triangle counts. The row is zero before `first`.
-template <class T, int Count>
-__device__ void solve_for_weights(T (&row)[Count], DenseView<const T> gram, const T* tau, int first = 0) {
-  const int groups = gram.rows / warp_size;
+// Lane j turns a column's product with v_j into its weight. Only the Gram matrix's upper triangle counts.
+template <class T> __device__ T solve_for_weight(T product, DenseView<const T> gram, const T* tau) {
+  T overlaps[warp_size];
 #pragma unroll
-  for (int group = 0; group < Count; ++group) {
-    if (group < first / warp_size || group >= groups) continue;
-    const T own_tau = tau[group * warp_size + lane_id()];
-#pragma unroll(Count == 1 ? warp_size : 4)
-    for (int owner = 0; owner < warp_size; ++owner) {
-      const T* overlaps = &gram(group * warp_size + owner, lane_id());
-      const T nearest = overlaps[group * warp_size];
-      const T weight = __shfl_sync(all_lanes, row[group] * own_tau, owner);
-      if (lane_id() > owner) row[group] -= weight * nearest;
+  for (int i = 0; i < warp_size; ++i) overlaps[i] = i < lane_id() ? gram(i, lane_id()) : 0;
+  const T own_tau = tau[lane_id()];
 #pragma unroll
-      for (int later = group + 1; later < Count; ++later)
-        row[later] -= weight * (later < groups ? overlaps[later * warp_size] : 0);
-    }
-    row[group] *= own_tau;
-  }
+  for (int i = 0; i < warp_size; ++i) product -= __shfl_sync(all_lanes, product * own_tau, i) * overlaps[i];
+  return product * own_tau;
 }
 
 }  // namespace dwarfbench::qr
