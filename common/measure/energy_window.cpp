@@ -147,7 +147,7 @@ Energy measure_energy(const AnyProblem& problem, const VariantEntry& variant, Tr
   if (on_device.watts) {
     energy.watts = on_device.watts;
     energy.joules = *on_device.watts * run_s;
-    energy.work_per_joule.value = problem.work().items / (*on_device.watts * run_s) * 1e-9;
+    energy.work_per_joule.value = problem.work_done().items / (*on_device.watts * run_s) * 1e-9;
   } else if (energy.unavailable.empty()) {
     energy.unavailable = in_time ? on_device.unavailable : no_time;
   }

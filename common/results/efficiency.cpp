@@ -74,6 +74,9 @@ void add_point(Columns& table, const ScalingPoint& point) {
                              point.efficiency ? percent(*point.efficiency) : ""});
   std::vector<std::string> remarks = {row.time->noisy ? "noisy" : "", shared ? "ranks share a GPU" : ""};
   if (row.time->latency_s) remarks.push_back("latency " + human_seconds(*row.time->latency_s));
+  if (const auto seconds = iteration_seconds(row))
+    remarks.push_back(human_seconds(*seconds) + " an iteration");
+  if (failed_to_converge(row)) remarks.emplace_back("not converged");
   std::erase(remarks, "");
   table.add(cells, Colour::plain, join(remarks, ", "));
 }

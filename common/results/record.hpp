@@ -111,4 +111,17 @@ struct Record : Measurement {
   Machine machine;
 };
 
+// Where the summary counts `iterations`: run_s over them.
+inline std::optional<double> iteration_seconds(const Record& record) {
+  const Index* count = std::get_if<Index>(record.summary.find("iterations"));
+  if (!record.time || count == nullptr || *count < 1) return {};
+  return record.time->run_s / static_cast<double>(*count);
+}
+
+// A correct solve that fell short of its tolerance. One of its notes says how.
+inline bool failed_to_converge(const Record& record) {
+  const Index* converged = std::get_if<Index>(record.summary.find("converged"));
+  return record.status == Status::ok && converged != nullptr && *converged == 0;
+}
+
 }  // namespace dwarfbench

@@ -76,7 +76,12 @@ void fields(Record& x, auto&& f) {
 }
 // clang-format on
 
-Json record_to_json(const Record& record) { return encode(record); }
+Json record_to_json(const Record& record) {
+  Json json = encode(record);
+  if (record.time) json["time"]["iteration_s"] = encode(iteration_seconds(record));
+  return json;
+}
+
 Json machine_to_json(const Machine& machine) { return encode(machine); }
 
 Json placement_to_json(const RankPlacement& placement) { return encode(placement); }

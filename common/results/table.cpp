@@ -88,11 +88,17 @@ std::vector<std::string> handicap_remarks(const Record* row) {
 std::string row_marks(const Record& row, Footnotes& footnotes) {
   const std::string noise = row.time && row.time->noisy ? "noisy " : "";
   const std::string notes = footnotes.marks(row.notes);
-  return noise + notes + footnotes.marks(handicap_remarks(&row));
+  return (failed_to_converge(row) ? "not converged " : "") + noise + notes +
+         footnotes.marks(handicap_remarks(&row));
 }
 
 std::vector<std::string> timed_cells(const Record& row, const Times& time, const Record* baseline) {
-  std::vector<std::string> cells = {row.variant, human_seconds(time.run_s), rate_text(&row),
+  const std::optional<double> iteration_s = iteration_seconds(row);
+  std::vector<std::string> cells = {row.variant,
+                                    human_seconds(time.run_s),
+                                    iteration_s ? cat(row.summary.integer("iterations")) : "",
+                                    iteration_s ? human_seconds(*iteration_s) : "",
+                                    rate_text(&row),
                                     limit_text(&row)};
   if (const auto speedup = speedup_between(baseline, &row)) {
     cells.push_back(figure(speedup->resident));
@@ -104,7 +110,7 @@ std::vector<std::string> timed_cells(const Record& row, const Times& time, const
       cells.push_back(speedup->payback_runs ? fmt::format("{:.0f}", *speedup->payback_runs) : "never");
     }
   }
-  cells.resize(8);
+  cells.resize(10);
   return cells;
 }
 
@@ -146,11 +152,11 @@ std::string case_table(std::span<const Record> rows) {
   const auto timed = std::ranges::find(rows, Status::ok, &Record::status);
   const Record& described = timed == rows.end() ? rows.front() : *timed;
 
-  Columns table("lrrrrrrr");
+  Columns table("lrrrrrrrrr");
   Footnotes footnotes;
   if (timed != rows.end()) {
-    table.add({"variant", "time", "rate", "of limit   ", "speedup", "interval", "with transfers",
-               "runs to pay back"},
+    table.add({"variant", "time", "iterations", "an iteration", "rate", "of limit   ", "speedup", "interval",
+               "with transfers", "runs to pay back"},
               Colour::dim);
   }
   for (const Record& row : rows) {
@@ -182,11 +188,14 @@ std::string summary_table(const std::vector<std::vector<Record>>& cases) {
     const auto over_cpu = speedup_between(cpu, rung);
     const auto over_library = speedup_between(library, rung);
     const auto failures = std::ranges::count_if(rows, is_failure, &Record::status);
+    const auto unconverged = std::ranges::count_if(rows, failed_to_converge);
+    std::vector<std::string> faults = {failures > 0 ? cat(failures, " failed") : "",
+                                       unconverged > 0 ? cat(unconverged, " did not converge") : ""};
+    std::erase(faults, "");
     table.add({short_title(cpu != nullptr ? *cpu : rows.back()), cpu != nullptr ? cpu->variant : "",
                rate_text(cpu), rung != nullptr ? rung->variant : "", rate_text(rung), limit_text(rung),
                over_cpu ? figure(over_cpu->resident) : "", over_cpu ? figure(over_cpu->with_transfers) : "",
-               over_library ? fmt::format("{:.2f}", over_library->resident) : "",
-               failures > 0 ? cat(failures, " failed") : ""},
+               over_library ? fmt::format("{:.2f}", over_library->resident) : "", join(faults, ", ")},
               failures > 0 ? Colour::red : Colour::plain, footnotes.marks(handicap_remarks(cpu)));
   }
   return coloured("Summary", Colour::bold) + "\n" + table.text() + footnotes.text();

@@ -119,7 +119,8 @@ void run_job(const Job& job, const JobListener& listener, const Group& group) {
 
     static_cast<Measurement&>(record) = measure_if_in_time(*problem, variant, job, record.tuning, forecast);
     if (record.time) {
-      record.rate = {problem->work().items / record.time->run_s * 1e-9, workload.info.rate_unit};
+      record.work = problem->work_done();
+      record.rate = {record.work->items / record.time->run_s * 1e-9, workload.info.rate_unit};
       if (const std::string& count = workload.info.latency_of; !count.empty())
         record.time->latency_s = record.time->run_s / record.summary.real(count);
       const std::string handicap = variant.info.handicap != nullptr ? variant.info.handicap() : "";

@@ -11,6 +11,7 @@
 #include "common/base/digest.hpp"
 #include "common/base/text.hpp"
 #include "common/mpi/collectives.hpp"
+#include "inputs/data/entries.hpp"
 #include "inputs/readers/load.hpp"
 #include "inputs/readers/read.hpp"
 
@@ -69,12 +70,27 @@ std::vector<Values> combinations(const Sweeps& sweeps, const Workload& workload)
   return all;
 }
 
+// A file that cannot be read becomes a case of its own, which reports the fault.
+bool holds_vector(const std::string& path, const std::string& format) {
+  try {
+    const InputFile file = read_input(path, {format});
+    if (file.parts.size() != 1) return false;
+    if (!holds_entries(file.parts[0])) return true;
+    const EntryCounts counts = count_entries(file.parts[0]);
+    return counts.cols == 1 && counts.rows > 1;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
 // The files of each case. A generated input is one case with no files.
-std::vector<Names> group_files(const Names& inputs, const Workload& workload) {
+std::vector<Names> group_files(const Selection& selection, const Workload& workload) {
+  const std::string format = selection.format.empty() ? "" : canonical_format(selection.format);
   std::vector<Names> groups(1);
   int operands = 0;
-  for (const std::string& path : inputs) {
-    if (operands >= workload.info.files) {
+  for (const std::string& path : selection.inputs) {
+    if (operands >= workload.info.files ||
+        (operands > 0 && workload.info.adds_only_vectors && !holds_vector(path, format))) {
       groups.emplace_back();
       operands = 0;
     }
@@ -152,7 +168,7 @@ class Planner {
       if (variants.empty()) continue;
       for (const std::string& precision : select_precisions(selection_, *workload)) {
         std::vector<Names> groups;
-        selection_.group->together([&] { groups = group_files(selection_.inputs, *workload); });
+        selection_.group->together([&] { groups = group_files(selection_, *workload); });
         for (const Names& files : groups) {
           for (const Values& given : combinations(sweeps, *workload))
             add({make_case(*workload, precision, files, given), variants});

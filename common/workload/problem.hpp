@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -63,6 +64,16 @@ class AnyProblem {
   virtual std::vector<ArrayRef> output() = 0;
   virtual Verdict check(int operand_set) const = 0;
   virtual Values summary(int operand_set) const = 0;
+
+  // Of a solver that decides for itself when to stop: how many the output took. work() is then that of one.
+  virtual std::optional<Index> iterations_done() const { return {}; }
+
+  // Of the run that wrote the output.
+  Work work_done() const {
+    const Work unit = work();
+    const auto count = static_cast<double>(iterations_done().value_or(1));
+    return {count * unit.flops, count * unit.bytes, count * unit.items};
+  }
 };
 
 }  // namespace dwarfbench

@@ -47,6 +47,10 @@ struct WorkloadInfo {
   // The reader for delimited text that could be either an edge list or a table of points.
   bool reads_tables = false;
 
+  // A file joins the case before it only if it holds a vector, such as a right-hand side. Matrices are a
+  // sweep.
+  bool adds_only_vectors = false;
+
   // The check fails when any one element is off by this fraction of its array's rms. The tests prove it.
   double detects = 0.01;
 

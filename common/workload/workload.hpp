@@ -19,6 +19,9 @@
 //
 //   const auto registered = add_workload<W, Problem, Check>({...});
 //
+// Where a run decides how many iterations to take, Output also has `Index iterations_done() const`, and
+// work() is that of one iteration.
+//
 // With distributed variants, a problem holds only this rank's part, by request.group, and so estimates only
 // that. Its work, summary and verdict are of the whole, and the same on every rank. The ranks' output arrays,
 // end to end along their first dimension, are those of a single process, unless `divisions` says otherwise.
@@ -114,6 +117,13 @@ template <class W, class T, class Problem, class Check> class TypedProblem final
   std::vector<ArrayRef> output() override { return output_.arrays(); }
   Verdict check(int operand_set) const override { return checks_.at(operand_set)(output_); }
   Values summary(int operand_set) const override { return problem_.summarize(sets()[operand_set], output_); }
+  std::optional<Index> iterations_done() const override {
+    if constexpr (requires { output_.iterations_done(); }) {
+      return output_.iterations_done();
+    } else {
+      return {};
+    }
+  }
 
  private:
   std::span<const Operands> sets() const {

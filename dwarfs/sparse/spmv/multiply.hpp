@@ -19,8 +19,13 @@ template <class T> class CpuMatrix {
   const char* format() const { return narrow_ ? "narrow slices" : "CSR"; }
   void multiply(const T* x, T* y) const;
 
+  // For a square matrix: also returns x . y, which is summed while both are in the cache.
+  double multiply_and_dot(const T* x, T* y) const;
+
  private:
   struct Narrow;
+
+  template <bool WithDot> double multiply_own_rows(const T* x, T* y) const;
 
   CsrView<T> csr_;
   std::unique_ptr<const Narrow> narrow_;

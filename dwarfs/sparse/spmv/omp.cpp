@@ -8,6 +8,7 @@
 #include "dwarfs/sparse/spmv/multiply.hpp"
 #include "dwarfs/sparse/spmv/narrow.hpp"
 #include "dwarfs/sparse/spmv/spmv.hpp"
+#include "dwarfs/sparse/thread_sum.hpp"
 
 namespace dwarfbench::spmv {
 namespace {
@@ -32,8 +33,9 @@ Range own_rows(const Index* row_offsets, Index rows) {
   return {row_at_cost(row_offsets, rows, cost.begin), row_at_cost(row_offsets, rows, cost.end)};
 }
 
-template <class T> void multiply_rows(CsrView<T> a, Range rows, const T* x, T* y) {
+template <bool WithDot, class T> double multiply_rows(CsrView<T> a, Range rows, const T* x, T* y) {
   constexpr int chains = 4;  // independent sums, so that no addition waits for the last
+  double dot = 0;
   for (Index row = rows.begin; row < rows.end; ++row) {
     T sums[chains] = {};
     Index i = a.row_offsets[row];
@@ -45,7 +47,9 @@ template <class T> void multiply_rows(CsrView<T> a, Range rows, const T* x, T* y
     }
     for (; i < end; ++i) sums[0] += a.values[i] * x[a.columns[i]];
     y[row] = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+    if (WithDot) dot += double{x[row]} * y[row];
   }
+  return dot;
 }
 
 template <class T>
@@ -86,7 +90,7 @@ template <class T> void multiply_on_cpu(CsrView<T> a, const T* x, T* y) {
 #pragma omp parallel
   {
     const Range rows = own_rows(a.row_offsets, a.rows);
-    with_best_isa([=](auto) { multiply_rows(a, rows, x, y); });
+    with_best_isa([=](auto) { multiply_rows<false>(a, rows, x, y); });
   }
 }
 
@@ -107,25 +111,38 @@ template <class T> CpuMatrix<T>::CpuMatrix(const Csr<T>& a) : csr_(a.view()) {
 
 template <class T> CpuMatrix<T>::~CpuMatrix() = default;
 
-template <class T> void CpuMatrix<T>::multiply(const T* x, T* y) const {
-  if (!narrow_) return multiply_on_cpu(csr_, x, y);
-  const Array<Index>& first_steps = narrow_->first_steps;
-#pragma omp parallel
-  {
-    // On a Xeon with AVX-512, one stream of addresses keeps too few misses in flight, so a thread takes turns
-    // among several. On an EPYC with AVX2, several are slower than one.
-    const int streams = best_isa() == Isa::avx512 ? 4 : 1;
-    const Range own = own_rows(first_steps.data(), first_steps.size() - 1);
-    const Index length = ceil_div(own.size(), streams);
-    with_best_isa([&](auto) {
-      for (Index turn = 0; turn < length; ++turn) {
-        for (Index slice = own.begin + turn; slice < own.end; slice += length) {
-          multiply_slice(narrow_->steps, {first_steps[slice], first_steps[slice + 1]}, x,
-                         {y + slice * lanes, y + std::min((slice + 1) * lanes, csr_.rows)});
-        }
-      }
-    });
+template <class T> template <bool WithDot> double CpuMatrix<T>::multiply_own_rows(const T* x, T* y) const {
+  if (!narrow_) {
+    const Range rows = own_rows(csr_.row_offsets, csr_.rows);
+    return with_best_isa([=, a = csr_](auto) { return multiply_rows<WithDot>(a, rows, x, y); });
   }
+  // On a Xeon with AVX-512, one stream of addresses keeps too few misses in flight, so a thread takes turns
+  // among several. On an EPYC with AVX2, several are slower than one.
+  const int streams = best_isa() == Isa::avx512 ? 4 : 1;
+  const Array<Index>& first_steps = narrow_->first_steps;
+  const Range own = own_rows(first_steps.data(), first_steps.size() - 1);
+  const Index length = ceil_div(own.size(), streams);
+  return with_best_isa([&](auto) {
+    double dot = 0;
+    for (Index turn = 0; turn < length; ++turn) {
+      for (Index slice = own.begin + turn; slice < own.end; slice += length) {
+        const Range rows{slice * lanes, std::min((slice + 1) * lanes, csr_.rows)};
+        multiply_slice(narrow_->steps, {first_steps[slice], first_steps[slice + 1]}, x,
+                       {y + rows.begin, y + rows.end});
+        for (Index row = rows.begin; WithDot && row < rows.end; ++row) dot += double{x[row]} * y[row];
+      }
+    }
+    return dot;
+  });
+}
+
+template <class T> void CpuMatrix<T>::multiply(const T* x, T* y) const {
+#pragma omp parallel
+  multiply_own_rows<false>(x, y);
+}
+
+template <class T> double CpuMatrix<T>::multiply_and_dot(const T* x, T* y) const {
+  return sparse::sum_over_threads([&] { return multiply_own_rows<true>(x, y); });
 }
 
 template void multiply_on_cpu(CsrView<float>, const float*, float*);

@@ -1,11 +1,10 @@
 #include "dwarfs/sparse/spmv/spmv.hpp"
 
 #include "common/base/text.hpp"
-#include "common/mpi/ghosts.hpp"
+#include "common/mpi/routing.hpp"
 #include "common/workload/workload.hpp"
 #include "dwarfs/sparse/spmv/spmv_matrix.hpp"
 #include "inputs/data/matrices.hpp"
-#include "inputs/generators/kronecker.hpp"
 #include "inputs/generators/philox.hpp"
 
 namespace dwarfbench::spmv {
@@ -38,18 +37,11 @@ template <class T> struct Problem {
   const Group& group;
   double stored;  // by all ranks
 
-  // The matrix, the copy that building or converting it takes, and the vectors with the check's. A rank among
-  // others also has its rows renumbered, its ghosts, and as many entries of x to send.
+  // The matrix, and the vectors with the check's.
   static double bytes_needed(const Request& request) {
     const MatrixSize size = matrix_size(request);
-    const double ranks = request.group->size();
-    const double entry_bytes = sizeof(T) + sizeof(Column);
-    const double while_reading = request.files.empty() ? 0 : 40;
-    const double share =
-        (size.entries * (2 * entry_bytes + while_reading) + size.rows * 56 + size.cols * sizeof(T)) / ranks;
-    if (ranks == 1) return share;
-    const double ghosts = std::min({size.cols - size.cols / ranks, size.entries / ranks, 2 * size.reach});
-    return share + (size.entries / ranks + 2 * ghosts) * entry_bytes + Ghosts::bytes_for(size.cols);
+    return sparse::matrix_bytes(request, sizeof(T)) +
+           (size.rows * 56 + size.cols * sizeof(T)) / request.group->size();
   }
 
   explicit Problem(Request& request)
@@ -61,11 +53,9 @@ template <class T> struct Problem {
   Source<T> make_operands(Request& request) const { return {make_x<T>(request, shape.cols)}; }
   Image<T> make_output() const { return {Array<T>(shape.owned.size())}; }
 
-  // CSR with the narrowest offsets that would do, and x and y once each.
+  // CSR, and x and y once each.
   Work work() const {
-    const double offset_bytes = stored <= most_columns ? 4 : 8;
-    const double bytes = stored * (sizeof(T) + sizeof(Column)) +
-                         static_cast<double>(shape.rows + 1) * offset_bytes +
+    const double bytes = sparse::csr_bytes(static_cast<double>(shape.rows), stored, sizeof(T)) +
                          static_cast<double>(shape.rows + shape.cols) * sizeof(T);
     return {.flops = 2 * stored, .bytes = bytes, .items = 2 * stored};
   }
@@ -159,64 +149,19 @@ template <class T> class Check {
   double rms_ = 0;
 };
 
-// A size gives the stencil's side. The other matrices that take n get as many rows as that stencil has.
-void settle(Values& params, const Values& given) {
-  const Index n = params.integer("n");
-  if (params.text("matrix") != "stencil27" && !given.has("n")) params.set("n", n * n * n);
-}
-
-void grow(Values& params, int ranks) {
-  const std::string& kind = params.text("matrix");
-  if (kind == "kronecker") {
-    params.set("scale", params.integer("scale") + Index{std::lround(std::log2(ranks))});
-  } else {
-    params.set("n", Index{std::lround(params.real("n") * (kind == "stencil27" ? std::cbrt(ranks) : ranks))});
-  }
-}
-
 const auto registered = add_workload<Spmv, Problem, Check>({
     .dwarf = "sparse",
     .about = "sparse matrix times vector, y = A x",
     .rate_unit = "GFLOP/s",
-    .params =
-        {{.name = "matrix",
-          .help = "the generator",
-          .fallback = "stencil27",
-          .choices = {"stencil27", "kronecker", "banded", "uniform"},
-          .generator = true},
-         {.name = "n",
-          .help = "the stencil's side, or the others' rows",
-          .generator = true,
-          .only_with = "matrix=stencil27,banded,uniform"},
-         {.name = "scale",
-          .help = "2^scale rows",
-          .most = Kronecker::largest_scale,
-          .generator = true,
-          .only_with = "matrix=kronecker"},
-         {.name = "bandwidth",
-          .help = "diagonals on each side of the main one",
-          .fallback = Index{13},
-          .least = 0,
-          .generator = true,
-          .only_with = "matrix=banded"},
-         {.name = "degree",
-          .help = "the mean length of a row",
-          .fallback = Index{16},
-          .least = 0,
-          .most = 1e9,
-          .generator = true,
-          .only_with = "matrix=uniform"},
-         {.name = "x", .help = "the vector", .fallback = "random", .choices = {"random", "mod7", "file"}}},
-    .sizes = {.tiny = "n=7 scale=8",
-              .small = "n=64 scale=17",
-              .medium = "n=128 scale=20",
-              .large = "n=160 scale=22"},
+    .params = sparse::matrix_params(
+        {{.name = "x", .help = "the vector", .fallback = "random", .choices = {"random", "mod7", "file"}}}),
+    .sizes = sparse::matrix_sizes(),
     .awkward = {"n=1", "n=2 x=mod7", "n=23", "matrix=kronecker scale=1", "matrix=kronecker scale=13",
                 "matrix=banded n=33 bandwidth=0", "matrix=banded n=2503 bandwidth=2100",
                 "matrix=uniform n=10007 degree=1", "matrix=uniform n=257 degree=40",
                 "matrix=uniform n=5003 degree=0", "matrix=uniform n=70001 degree=2"},
-    .settle = settle,
-    .grow = grow,
+    .settle = sparse::settle_matrix,
+    .grow = sparse::grow_matrix,
 });
 
 }  // namespace
