@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "common/results/record_json.hpp"
 #include "inputs/data/matrices.hpp"
 #include "validate/dwarfs/cg_cases.hpp"
 #include "validate/support/program.hpp"
@@ -71,6 +70,20 @@ const bool hard = for_each_variant("cg", "IllConditioned", [](const Subject& sub
     EXPECT_EQ(mentions(notes_of(result), "did not converge") ? 0 : 1, result.summary.integer("converged"))
         << settings;
   }
+});
+
+// Its condition number is 1.5e10.
+const bool hilbert = for_each_variant("cg", "HilbertMatrix", [](const Subject& subject) {
+  std::string text = "symmetric\n8 8 36\n";
+  for (int i = 1; i <= 8; ++i) {
+    for (int j = 1; j <= i; ++j) text += cat(i, " ", j, " ", value_text(1.0 / (i + j - 1)), "\n");
+  }
+  const auto problem =
+      make_problem(cg_workload(), subject.precision, "tolerance=0 max_iterations=500", {sparse_file(text)});
+  const std::string notes = notes_of(solve(*problem, subject));
+  EXPECT_TRUE(mentions(notes, "did not converge"));
+  EXPECT_EQ(static_cast<bool>(mentions(notes, "singular to the rounding")), subject.precision == "f32")
+      << notes;
 });
 
 // Building a case takes three solves, so the variants share it.
@@ -142,11 +155,14 @@ TEST(Cg, TheTableAndTheRecordShowNonConvergenceAndTheTimeOfAnIteration) {
   EXPECT_TRUE(failed_to_converge(records[0]));
   EXPECT_TRUE(mentions(notes_of(records[0]), "did not converge"));
   EXPECT_FALSE(failed_to_converge(records[1]));
+  const std::string lines = content_of(folder.path("r.jsonl"));
+  std::size_t place = 0;
   for (const Record& record : records) {
     const double iterations = record.summary.real("iterations");
     const double run_s = record.time.value_or(Times{}).run_s;
-    EXPECT_TRUE(mentions(content_of(folder.path("r.jsonl")), "\"iteration_s\":"));
-    EXPECT_EQ(record_to_json(record)["time"]["iteration_s"].get<double>(), run_s / iterations);
+    const std::string field = "\"iteration_s\":";
+    place = lines.find(field, place) + field.size();
+    EXPECT_EQ(std::stod(lines.substr(place)), run_s / iterations);
     EXPECT_EQ(record.work.value_or(Work{}).flops, iterations * (2 * 19 * 19 * 19 + 13 * 343));
   }
 }

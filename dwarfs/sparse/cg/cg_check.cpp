@@ -106,10 +106,16 @@ template <class T> Verdict Check<T>::operator()(const Solution<T>& out) const {
 
   std::vector<Verdict> verdicts{drift(outcome)};
   if (outcome.iterations < std::ssize(leeway_)) verdicts.push_back(recurrence(outcome));
-  if (stay_in_step()) verdicts.push_back(elements(outcome, out.x));
-  if (!converged) verdicts.push_back(progress(outcome));
+  if (stay_in_step() && outcome.iterations <= plain_.iterations())
+    verdicts.push_back(elements(outcome, out.x));
+  if (!converged && !noisy_.broke_down) verdicts.push_back(progress(outcome));
   Verdict verdict = worst_of(verdicts);
-  if (verdict.passed() && !converged) verdict.note = why_not_converged(outcome);
+  if (verdict.passed() && !converged) {
+    verdict.note = why_not_converged(outcome);
+    if (noisy_.broke_down)
+      verdict.note += cat("; the matrix is singular to the rounding of ", precision_name<T>,
+                          ", so progress is not checked");
+  }
   return verdict;
 }
 
@@ -130,15 +136,16 @@ template <class T> std::string Check<T>::why_it_cannot_have_ended(const Solution
 
   const Index needed =
       stay_in_step() ? plain_.iterations() : std::max(plain_.iterations(), noisy_.iterations());
-  if (iterations <= (stay_in_step() ? needed : 2 * needed + 10)) return "";
+  if (noisy_.broke_down || iterations <= (stay_in_step() ? needed : 2 * needed + 10)) return "";
   return cat("it took ", iterations, " iterations, where an independent solve needs ", needed);
 }
 
-// Each iteration's roundings part the two residuals a little further (Greenbaum, 1997). A norm that is summed
-// in T has an error of its own.
+// Each iteration's roundings part the two residuals a little further. Those of x fall either way, and add up
+// as a random walk does. A norm that is summed in T has an error of its own.
 template <class T> Verdict Check<T>::drift(const Outcome& outcome) const {
+  const auto k = static_cast<double>(outcome.iterations);
   const double rounded =
-      static_cast<double>(outcome.iterations) * size_of_product_ + std::max(plain_.rounded, noisy_.rounded);
+      std::min(k, 4 * std::sqrt(k)) * size_of_product_ + std::max(plain_.rounded, noisy_.rounded);
   return {std::abs(outcome.residual - outcome.claimed),
           2 * unit_roundoff<T> * rounded + std::min(most_leeway, margin * noise_of_a_dot()) * outcome.claimed,
           cat("the true residual is ", outcome.residual, " and the recurrence's is ", outcome.claimed,
@@ -160,8 +167,10 @@ template <class T> Verdict Check<T>::elements(const Outcome& outcome, const Arra
   const double rms = norm2_of(plain_.x, *group_) / std::sqrt(static_cast<double>(system_->a.rows));
   WorstElement worst;
 #pragma omp parallel for schedule(static) reduction(worst_of : worst) if (x.size() > 4096)
-  for (Index i = 0; i < x.size(); ++i)
-    worst.consider(system_->a.owned.begin + i, x[i], plain_.x[i], x_leeway_ + further, rms);
+  for (Index i = 0; i < x.size(); ++i) {
+    const double beyond = std::max(std::abs(x[i] - plain_.x[i]) - further, 0.0);
+    worst.consider_error(system_->a.owned.begin + i, beyond, x_leeway_, rms, x[i], plain_.x[i]);
+  }
   return worst.verdict(*group_, "x");
 }
 
@@ -184,7 +193,7 @@ template <class T> std::string Check<T>::why_not_converged(const Outcome& outcom
     return cat("did not converge: max_iterations=", outcome.iterations, " was reached with the residual at ",
                above);
   return cat("did not converge: the true residual stalled at ", above, ", while the recurrence's fell to ",
-             brief(outcome.claimed), "; rounding in ", precision_name<T>, " allows no better on this system");
+             brief(outcome.claimed), "; that is rounding in ", precision_name<T>, ", and not a wrong kernel");
 }
 
 template class Check<float>;

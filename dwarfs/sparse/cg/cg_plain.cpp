@@ -8,7 +8,7 @@ namespace {
 
 constexpr Index worth_threads = 4096;  // rows
 
-// Plus or minus `size`, by a hash of the element and of the occasion: the same on any count of ranks.
+// Plus or minus about `size`, by a hash of the element and of the occasion: the same on any count of ranks.
 struct Noise {
   double size;
   std::uint64_t occasion = 0;
@@ -16,7 +16,8 @@ struct Noise {
   double at(Index element) const {
     std::uint64_t bits = (static_cast<std::uint64_t>(element) + (occasion << 32)) * 0x9E3779B97F4A7C15;
     bits = (bits ^ (bits >> 29)) * 0xD2511F53CD9E8D57;
-    return size * (static_cast<double>(bits >> 63) * 2 - 1);
+    const double fraction = static_cast<double>((bits >> 40) & 0xffff) * 0x1p-16;
+    return size * (static_cast<double>(bits >> 63) * 2 - 1) * (0.75 + fraction / 2);
   }
   Noise next() { return {size, ++occasion}; }
 };
@@ -111,13 +112,15 @@ Course PlainSolver<T>::solve(const Vector& b, Stopping stopping, double noise, I
       });
     }
     const double pq = noisy_dot(p, q);
-    course.broke_down = noise == 0 && !(pq > 4 * unit_roundoff<double> *
-                                                 total([&](Index i) { return std::abs(p[i]) * sizes[i]; }));
-    if (course.broke_down) break;
+    const double least_pq =
+        noise > 0 ? 0 : 4 * unit_roundoff<double> * total([&](Index i) { return std::abs(p[i]) * sizes[i]; });
+    course.broke_down = course.broke_down || !(pq > least_pq);
+    if (course.broke_down && noise == 0) break;
 
     const double alpha = rz / pq;
     assign(course.x, [&](Index i) { return course.x[i] + alpha * p[i]; });
-    assign(r, [&](Index i) { return r[i] - alpha * q[i]; });
+    // A difference that cancels to nothing is luck, which a variant may not have.
+    assign(r, [&, push = source.next()](Index i) { return r[i] - alpha * q[i] + r[i] * push.at(first + i); });
     last_rz = rz;
 
     const double residual = std::sqrt(noisy_dot(r, r)) / norm_of_b;

@@ -20,7 +20,7 @@ struct Course {
   Vector x;
   double rounded = 0;       // the sum over the iterations of the norms that an update of r rounds, over |b|
   double largest = 0;       // of the dot products
-  bool broke_down = false;  // in the iteration after the last, p.q was not positive beyond its rounding
+  bool broke_down = false;  // p.q was not positive
 
   Index iterations() const { return std::ssize(residual) - 1; }
 };
