@@ -50,7 +50,7 @@ __global__ void __launch_bounds__(block_threads)
 
     const auto alpha = static_cast<T>(s.rz / s.pq);
     norms = {};
-    for (Index i = global_thread(); i < v.n; i += grid_threads()) norms = norms + v.update(i, alpha);
+    for (Index i = last_own(v.n); i >= 0; i -= grid_threads()) norms = norms + v.update(i, alpha);
     record_update(s, total_in_grid(norms, sums.norms));
 
     const auto beta = static_cast<T>(s.beta());
