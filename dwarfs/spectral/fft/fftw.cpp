@@ -1,87 +1,21 @@
-#include <fftw3.h>
-#include <omp.h>
-
-#include <algorithm>
-#include <memory>
-
-#include "dwarfs/spectral/fft/fft.hpp"
+#include "dwarfs/spectral/fftw_plan.hpp"
 
 namespace dwarfbench::fft {
 namespace {
 
-// FFTW has a function for each precision.
-template <class T, class Single, class Double> constexpr auto in_precision(Single for_f32, Double for_f64) {
-  if constexpr (std::is_same_v<T, float>) {
-    return for_f32;
-  } else {
-    return for_f64;
-  }
-}
+template <class T> struct Fftw : CpuVariant<Fft, T> {
+  explicit Fftw(const Dimensions& shape) : plan(shape) {}
 
-#define FFTW(name) in_precision<T>(fftwf_##name, fftw_##name)
+  void run(const Signal<T>& in, Spectrum<T>& out) override { plan.run(in.x, out.y); }
+  std::string note() const override { return plan.note(); }
 
-template <class T> class Fftw : public CpuVariant<Fft, T> {
- public:
-  explicit Fftw(const Dimensions& shape) {
-    if (FFTW(init_threads)() == 0) throw std::runtime_error("FFTW could not start its threads");
-    FFTW(plan_with_nthreads)(omp_get_max_threads());
-
-    // The planner looks at the clock only between trials, and a trial of a small case takes microseconds.
-    FFTW(set_timelimit)(std::min(12.0, 0.05 + 1e-6 * static_cast<double>(shape.elements())));
-
-    std::vector<fftw_iodim64> axes;
-    Index stride = shape.points();
-    for (const Index extent : shape.extents) {
-      stride /= extent;
-      axes.push_back({extent, stride, stride});
-    }
-    const fftw_iodim64 batch{shape.batch, shape.points(), shape.points()};
-
-    // Measuring overwrites the arrays, so it gets two of its own, aligned and placed as the real ones are.
-    Array<T> in(2 * shape.elements(), 0);
-    Array<T> out(in.size(), 0);
-    const auto plan = [&](unsigned flags) {
-      return FFTW(plan_guru64_dft)(static_cast<int>(axes.size()), axes.data(), 1, &batch, pairs(in),
-                                   pairs(out), shape.inverse ? FFTW_BACKWARD : FFTW_FORWARD,
-                                   FFTW_MEASURE | FFTW_PRESERVE_INPUT | flags);
-    };
-    plan_.reset(plan(0));
-    if (!plan_) throw Skip("FFTW has no plan for this shape");
-
-    // Out of time, the planner falls back on its estimate, and leaves no wisdom of a measured plan.
-    measured_ = std::unique_ptr<Plan, Destroy>(plan(FFTW_WISDOM_ONLY)) != nullptr;
-  }
-
-  std::string note() const override {
-    return measured_
-               ? ""
-               : "FFTW's planner ran out of time, so this plan is estimated and may be slower than its best";
-  }
-
-  void run(const Signal<T>& in, Spectrum<T>& out) override {
-    FFTW(execute_dft)(plan_.get(), pairs(in.x), pairs(out.y));
-  }
-
- private:
-  using Pair = T[2];
-  using Plan = std::conditional_t<std::is_same_v<T, float>, fftwf_plan_s, fftw_plan_s>;
-
-  struct Destroy {
-    void operator()(Plan* plan) const { FFTW(destroy_plan)(plan); }
-  };
-
-  static Pair* pairs(const Array<T>& values) {
-    return reinterpret_cast<Pair*>(const_cast<T*>(values.data()));
-  }
-
-  std::unique_ptr<Plan, Destroy> plan_;
-  bool measured_ = false;
+  FftwPlan<T> plan;
 };
 
 const auto registered = add_library<Fft, Fftw>({
     .name = "fftw",
     .idea = "one threaded plan, measured for up to twelve seconds",
-    .version = [] { return std::string(fftw_version); },
+    .version = version_of_fftw,
 });
 
 }  // namespace

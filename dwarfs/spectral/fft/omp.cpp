@@ -137,8 +137,8 @@ template <class T> void convolve_long_lines(PlannedPass<T>& plan, const Flow<T>&
 
 template <class T> class Plan {
  public:
-  explicit Plan(const Dimensions& shape)
-      : shape_(shape), threads_(omp_get_max_threads()), passes_(plan_passes(shape, limits)) {
+  Plan(const Dimensions& shape, std::vector<Pass> passes, int threads)
+      : shape_(shape), threads_(threads), passes_(std::move(passes)) {
     bool full_vectors = true;  // within one transform
     for (const Pass& pass : passes_) {
       const PlannedPass<T>& plan = plans_.emplace_back(pass);
@@ -200,6 +200,13 @@ template <class T> class Plan {
   Array<Complex<T>> scratch_;
 };
 
+template <class T>
+CpuTransform<T> transform_of(const Dimensions& shape, std::vector<Pass> passes, int threads) {
+  return [plan = std::make_shared<Plan<T>>(shape, std::move(passes), threads)](const T* in, T* out) {
+    plan->run(as_complex(in), as_complex(out));
+  };
+}
+
 template <class T> struct Omp : CpuVariant<Fft, T> {
   explicit Omp(const Dimensions& shape) : transform(plan_on_cpu<T>(shape)) {}
 
@@ -216,12 +223,22 @@ const auto registered = add_reference<Fft, Omp>({
 }  // namespace
 
 template <class T> CpuTransform<T> plan_on_cpu(const Dimensions& shape) {
-  return [plan = std::make_shared<Plan<T>>(shape)](const T* in, T* out) {
-    plan->run(as_complex(in), as_complex(out));
-  };
+  return transform_of<T>(shape, plan_passes(shape, limits), omp_get_max_threads());
+}
+
+template <class T> CpuTransform<T> plan_on_one_core(const Dimensions& shape) {
+  return transform_of<T>(shape, plan_passes(shape, limits), 1);
+}
+
+template <class T> CpuTransform<T> plan_columns_on_cpu(Index rows, Index cols, bool inverse) {
+  return transform_of<T>({{rows, cols}, 1, inverse}, {Pass{1, rows, 1, cols}}, omp_get_max_threads());
 }
 
 template CpuTransform<float> plan_on_cpu(const Dimensions&);
 template CpuTransform<double> plan_on_cpu(const Dimensions&);
+template CpuTransform<float> plan_on_one_core(const Dimensions&);
+template CpuTransform<double> plan_on_one_core(const Dimensions&);
+template CpuTransform<float> plan_columns_on_cpu(Index, Index, bool);
+template CpuTransform<double> plan_columns_on_cpu(Index, Index, bool);
 
 }  // namespace dwarfbench::fft

@@ -15,4 +15,11 @@ template <class T> using GpuTransform = std::function<void(const T* in, T* out, 
 template <class T> CpuTransform<T> plan_on_cpu(const Dimensions& shape);
 template <class T> GpuTransform<T> plan_on_gpu(const Dimensions& shape);
 
+// For a thread of a team, which needs a plan of its own.
+template <class T> CpuTransform<T> plan_on_one_core(const Dimensions& shape);
+
+// Transforms the columns of a row-major matrix, in one pass, which may be in place. That suits columns of up
+// to a few thousand points.
+template <class T> CpuTransform<T> plan_columns_on_cpu(Index rows, Index cols, bool inverse);
+
 }  // namespace dwarfbench::fft
