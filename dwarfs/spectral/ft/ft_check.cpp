@@ -50,6 +50,7 @@ std::vector<Number> predict_checksums(const Box& box, const Number* spectrum) {
   for (Index z = 0; z < box.nz; ++z) {
     for (Index y = 0; y < box.ny; ++y) {
       std::vector<Number> of_row(steps);
+      // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): no length is 0, and so neither is the period
       Index phase = (3 * y * (period / box.ny) + 5 * z * (period / box.nz)) % period;
       for (Index x = 0; x < box.nx; ++x, phase = (phase + period / box.nx) % period) {
         const Number wave = wave_at_points(phase, period);
