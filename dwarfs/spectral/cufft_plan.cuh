@@ -3,6 +3,8 @@
 
 #include <cufft.h>
 
+#include <functional>
+
 #include "common/gpu/handle.cuh"
 #include "dwarfs/spectral/fft/device.cuh"
 
@@ -21,7 +23,8 @@ template <class T> class CufftPlan {
   static constexpr bool single = std::is_same_v<T, float>;
 
  public:
-  explicit CufftPlan(const Dimensions& shape) {
+  // `customize` may set what has to come before the planning, such as a callback.
+  explicit CufftPlan(const Dimensions& shape, const std::function<void(cufftHandle)>& customize = {}) {
     std::vector<long long> extents;
     for (const Index extent : shape.extents) {
       if (extent > 1) extents.push_back(extent);
@@ -32,6 +35,7 @@ template <class T> class CufftPlan {
     std::size_t work_bytes = 0;
     CUFFT_CHECK(cufftCreate(plan_.out()));
     CUFFT_CHECK(cufftSetAutoAllocation(plan_, 0));
+    if (customize) customize(plan_);
     CUFFT_CHECK(cufftMakePlanMany64(plan_, extents.size(), extents.data(), nullptr, 1, 0, nullptr, 1, 0,
                                     single ? CUFFT_C2C : CUFFT_Z2Z, shape.batch, &work_bytes));
     work_ = DeviceBuffer<std::byte>(std::max<Index>(work_bytes, 1));
