@@ -5,6 +5,7 @@
 
 #include "common/base/text.hpp"
 #include "validate/dwarfs/gravity_views.hpp"
+#include "validate/dwarfs/table_of_bodies.hpp"
 #include "validate/support/files.hpp"
 #include "validate/support/variants.hpp"
 
@@ -13,14 +14,8 @@ namespace {
 
 const Workload& workload() { return find_workload("gravity"); }
 
-// Rows of x, y, z, vx, vy, vz and mass.
-std::unique_ptr<AnyProblem> system_of(std::vector<double> rows, const std::string& precision,
-                                      const std::string& settings) {
-  Dataset file;
-  const Index count = std::ssize(rows) / 7;
-  file.keep("values", std::move(rows), {count, 7});
-  file.attributes.set("column_names", std::string("x,y,z,vx,vy,vz,mass"));
-  return make_problem(workload(), precision, settings, {file});
+auto system_of(std::vector<double> rows, const std::string& precision, const std::string& settings) {
+  return make_problem(workload(), precision, settings, {table_of_bodies(std::move(rows))});
 }
 
 // The Sun and the four giant planets, with the figures of the Computer Language Benchmarks Game.

@@ -5,25 +5,7 @@
 
 namespace dwarfbench::gravity {
 
-template <class T> struct alignas(16) PointMass {
-  Vec3<T> position;
-  T mass;
-};
-
-// Views of n bodies, on the host or the device.
-template <class T> struct AllPairs {
-  Index n;
-  const Vec3<T>* position;
-  const T* mass;
-  T softening_squared;
-
-  // Past the end lies padding: a body without mass, far from every real one. So a ragged tile needs no code
-  // of its own. Two such bodies meet with a NaN, but what they feel is never stored.
-  DWARFBENCH_HOST_DEVICE PointMass<T> body(Index i) const {
-    if (i < n) return {position[i], mass[i]};
-    return {{static_cast<T>(1e6 * largest_coordinate<T>), 0, 0}, 0};
-  }
-};
+template <class T> using AllPairs = PointMasses<T>;
 
 // The pairs of tiles, each once. Tiles sit on a ring, and each meets itself and the half of the ring that
 // lies ahead of it. On a ring of even length, the opposite tile is met only by the first half of the tiles.

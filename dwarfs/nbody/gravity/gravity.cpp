@@ -3,14 +3,10 @@
 #include "common/workload/workload.hpp"
 #include "dwarfs/nbody/gravity/gravity_check.hpp"
 #include "dwarfs/nbody/gravity/gravity_energy.hpp"
-#include "inputs/generators/plummer.hpp"
+#include "dwarfs/nbody/simulation_input.hpp"
 
 namespace dwarfbench::gravity {
 namespace {
-
-Index count_of(const Request& request) {
-  return request.files.empty() ? request.params.integer("n") : count_bodies(request.files[0]);
-}
 
 template <class T> struct Problem {
   Simulation shape;
@@ -21,7 +17,7 @@ template <class T> struct Problem {
   // The input, the output and a variant's tiles; on several ranks, the ring's blocks; the check's doubles;
   // and the energy of each pair of tiles.
   static double bytes_needed(const Request& request) {
-    const Index n = count_of(request);
+    const Index n = bodies_in(request);
     const auto own = static_cast<double>(ceil_div(n, request.group->size()));
     const int numbers = request.group->size() > 1 ? 20 + 37 : 20;
     return own * static_cast<double>(numbers * sizeof(T) + 48 * sizeof(double)) +
@@ -29,14 +25,7 @@ template <class T> struct Problem {
   }
 
   explicit Problem(Request& request)
-      : shape{count_of(request), request.params.integer("steps"), request.params.real("dt"),
-              request.params.real("softening")},
-        group(*request.group) {
-    const Range owned = group.share(shape.n);
-    operands = request.files.empty() ? plummer_sphere<T>(shape.n, request.seed, owned)
-                                     : read_bodies<T>(request.files[0], owned);
-    request.params.set("n", shape.n);
-  }
+      : shape(simulation_of(request)), operands(bodies_of<T>(request)), group(*request.group) {}
 
   FinalState<T> make_output() const {
     const Index size = operands.owned.size();
@@ -65,15 +54,7 @@ const auto registered = add_workload<Gravity, Problem, Check>({
     .dwarf = "nbody",
     .about = "gravity between all pairs of bodies",
     .rate_unit = "Ginteraction/s",
-    .params =
-        {{.name = "n", .help = "bodies in a Plummer sphere", .generator = true},
-         {.name = "steps", .help = "time steps"},
-         {.name = "dt", .help = "the length of a step", .fallback = 0.001, .least = 1e-12, .most = 1e12},
-         {.name = "softening",
-          .help = "a length that is added, in quadrature, to every distance",
-          .fallback = 0.01,
-          .least = 0,
-          .most = 1e12}},
+    .params = simulation_params(),
     .sizes = {.tiny = "n=301 steps=2",
               .small = "n=16384 steps=1",
               .medium = "n=131072 steps=1",

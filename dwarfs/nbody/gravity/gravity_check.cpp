@@ -1,81 +1,9 @@
 #include "dwarfs/nbody/gravity/gravity_check.hpp"
 
 #include "common/base/text.hpp"
-#include "common/mpi/collectives.hpp"
+#include "dwarfs/nbody/refusals.hpp"
 
 namespace dwarfbench::gravity {
-namespace {
-
-// One rounding in the variant and one here, with room for errors of the second order.
-template <class T> constexpr double rounding = 1.01 * (unit_roundoff<T> + unit_roundoff<double>);
-template <class T> constexpr double underflow = std::numeric_limits<T>::min();
-constexpr double detected_share = 0.01;
-
-double length(const Vec3<double>& v) { return std::sqrt(v.squared()); }
-
-template <class T> Vectors widened(const Array<Vec3<T>>& vectors) {
-  Vectors wide(vectors.size());
-  std::ranges::transform(vectors, wide.begin(), [](const Vec3<T>& v) { return v.template as<double>(); });
-  return wide;
-}
-
-template <class Term> double largest(Range owned, const Group& group, Term term) {
-  return group.max_of(max_over(owned.size(), term));
-}
-
-// Of one component.
-double rms_of(const Vectors& vectors, Index count, const Group& group) {
-  const double squares = sum_over(std::ssize(vectors), [&](Index i) { return vectors[i].squared(); });
-  return std::sqrt(group.sum_of(squares) / (3 * static_cast<double>(count)));
-}
-
-bool shows_a_wrong_element(const Expected& expected, Range owned, Index count, const Group& group) {
-  const double rms = rms_of(expected.value, count, group);
-  return rms == 0 ||
-         2 * largest(owned, group, [&](Index i) { return expected.doubt[i]; }) <= detected_share * rms;
-}
-
-template <class T>
-Verdict compare(const char* name, const Array<Vec3<T>>& actual, const Expected& expected, Range owned,
-                Index count, const Group& group) {
-  const double rms = rms_of(expected.value, count, group);
-  WorstElement worst;
-  for (Index i = 0; i < owned.size(); ++i) {
-    for (int axis = 0; axis < 3; ++axis)
-      worst.consider(3 * (owned.begin + i) + axis, actual[i][axis], expected.value[i][axis],
-                     expected.doubt[i], rms);
-  }
-  return worst.verdict(group, name, 3);
-}
-
-struct Neighbour {
-  double apart = std::numeric_limits<double>::infinity();
-  Index body = 0;
-};
-
-// Among the bodies of all ranks.
-Neighbour nearest_to(Index body, const Vectors& position, Index count, const Group& group) {
-  const Range owned = group.share(count);
-  Vec3<double> centre = owned.contains(body) ? position[body - owned.begin] : Vec3<double>{};
-  group.broadcast(std::as_writable_bytes(std::span(&centre, 1)), group.owner(body, count));
-  Neighbour nearest;
-  for (Index other = owned.begin; other < owned.end; ++other) {
-    const double apart = length(position[other - owned.begin] - centre);
-    if (other != body && apart < nearest.apart) nearest = {apart, other};
-  }
-  return std::ranges::min(gather_values(group, nearest), {}, &Neighbour::apart);
-}
-
-// to += dt rate. The variant rounds dt, the product and the sum.
-template <class T> void integrate(Expected& to, const Expected& rate, double dt) {
-  for (std::size_t i = 0; i < to.value.size(); ++i) {
-    to.value[i] += rate.value[i] * dt;
-    to.doubt[i] += dt * rate.doubt[i] + rounding<T> * (2 * dt * length(rate.value[i]) + length(to.value[i])) +
-                   underflow<T>;
-  }
-}
-
-}  // namespace
 
 template <class T>
 Check<T>::Check(const Simulation& simulation, const Bodies<T>& in, const Group& group)
@@ -93,9 +21,11 @@ Check<T>::Check(const Simulation& simulation, const Bodies<T>& in, const Group& 
             0,
             simulation.dt * static_cast<double>(simulation.steps),
             group};
+  const double heaviest = largest(owned_, group, [&](Index i) { return mass_[i]; });
   for (Index step = 0; step < simulation.steps && followed_; ++step) {
     const std::vector<Field> field = step == 0 ? first_field_ : field_of(position_);
-    refuse_out_of_range(field, step);
+    refuse_too_far<T>(position_.value, velocity_.value, simulation, step, group);
+    refuse_too_near<T>(position_.value, field, heaviest, simulation, step, group);
     followed_ = advance(field);
   }
   if (!followed_) return;
@@ -109,36 +39,6 @@ Check<T>::Check(const Simulation& simulation, const Bodies<T>& in, const Group& 
 
 template <class T> std::vector<Field> Check<T>::field_of(const Expected& position) const {
   return field_at<T>(position.value, mass_, position.doubt, simulation_.softening, simulation_.n, *group_);
-}
-
-template <class T> void Check<T>::refuse_out_of_range(const std::vector<Field>& field, Index step) const {
-  const std::string when = step == 0 ? "" : cat(" after step ", step);
-  const char* or_wider = sizeof(T) == 4 ? ", or use f64" : "";
-  const double extent = largest(owned_, *group_, [&](Index i) {
-    return std::max(length(position_.value[i]),
-                    length(position_.value[i] + velocity_.value[i] * simulation_.dt));
-  });
-  if (!(extent <= largest_coordinate<T>)) {
-    throw InputError(cat("a body gets ", significant(extent, 3), " from the origin", when, ", and ",
-                         precision_name<T>, " allows ", largest_coordinate<T>, "; choose larger units",
-                         or_wider));
-  }
-
-  // Neither 1 / distance^3 nor its product with a mass may overflow.
-  const double heaviest = largest(owned_, *group_, [&](Index i) { return mass_[i]; });
-  const double least = std::cbrt(std::max(1.0, heaviest) / checkable_limit<T>);
-  const auto too_near = [&](const Field& at) { return at.nearest < least; };
-  const Index mine = std::ranges::find_if(field, too_near) - field.begin();
-  const auto body =
-      static_cast<Index>(-group_->max_of(mine < owned_.size() ? -(owned_.begin + mine) : -simulation_.n));
-  if (body == simulation_.n) return;
-
-  const auto [apart, other] = nearest_to(body, position_.value, simulation_.n, *group_);
-  throw InputError(cat(
-      "bodies ", body, " and ", other, " (counting from 0) ",
-      apart == 0 ? "coincide" : cat("are only ", significant(apart, 3), " apart"), " in ", precision_name<T>,
-      when, ", so the force between them cannot be computed with softening=", simulation_.softening,
-      "; set a softening above ", significant(2 * least, 1), ", or part them"));
 }
 
 // Returns whether the bound still holds.
@@ -155,9 +55,7 @@ template <class T> double Check<T>::roundings() const {
 }
 
 template <class T> Expected Check<T>::accelerations(const std::vector<Field>& field) const {
-  // A mass over a distance cubed may underflow, and the distance then multiplies what was lost.
-  const double widest = 2 * largest(owned_, *group_, [&](Index i) { return length(position_.value[i]); });
-  const double lost = static_cast<double>(simulation_.n) * std::numeric_limits<T>::denorm_min() * widest;
+  const double lost = lost_to_underflow<T>(position_.value, simulation_.n, *group_);
   Expected expected;
   for (const Field& at : field) {
     expected.value.push_back(at.acceleration);

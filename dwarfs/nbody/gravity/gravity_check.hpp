@@ -2,16 +2,11 @@
 // long as a bound on rounding can follow it; and past that, what the steps conserve.
 #pragma once
 
+#include "dwarfs/nbody/expected.hpp"
 #include "dwarfs/nbody/gravity/gravity.hpp"
 #include "dwarfs/nbody/gravity/gravity_conserved.hpp"
 
 namespace dwarfbench::gravity {
-
-// A vector for each owned body, and how far from it a right answer can be.
-struct Expected {
-  Vectors value;
-  std::vector<double> doubt;
-};
 
 template <class T> class Check {
  public:
@@ -20,7 +15,6 @@ template <class T> class Check {
 
  private:
   std::vector<Field> field_of(const Expected& position) const;
-  void refuse_out_of_range(const std::vector<Field>& field, Index step) const;
   bool advance(const std::vector<Field>& field);
   double roundings() const;
   Expected accelerations(const std::vector<Field>& field) const;

@@ -4,7 +4,8 @@
 #include <array>
 
 #include "common/workload/check.hpp"
-#include "dwarfs/nbody/gravity/gravity_field.hpp"
+#include "dwarfs/nbody/field.hpp"
+#include "dwarfs/nbody/gravity/gravity.hpp"
 
 namespace dwarfbench::gravity {
 

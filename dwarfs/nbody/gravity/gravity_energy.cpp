@@ -1,8 +1,8 @@
 #include "dwarfs/nbody/gravity/gravity_energy.hpp"
 
 #include "common/workload/check.hpp"
-#include "dwarfs/nbody/gravity/circulate.hpp"
-#include "dwarfs/nbody/gravity/inverse_power.hpp"
+#include "dwarfs/nbody/circulate.hpp"
+#include "dwarfs/nbody/inverse_power.hpp"
 
 namespace dwarfbench::gravity {
 namespace {

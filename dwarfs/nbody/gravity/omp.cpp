@@ -9,7 +9,7 @@
 
 #include "dwarfs/nbody/gravity/between.hpp"
 #include "dwarfs/nbody/gravity/cpu_tile.hpp"
-#include "dwarfs/nbody/gravity/inverse_power.hpp"
+#include "dwarfs/nbody/inverse_power.hpp"
 
 namespace dwarfbench::gravity {
 namespace {

@@ -1,12 +1,13 @@
-// The check's own accelerations, in f64, with what it needs to bound a variant's error in them.
+// A check's own accelerations, by direct sums in f64, with what it needs to bound a variant's error in them.
 #pragma once
 
+#include <limits>
 #include <vector>
 
 #include "common/workload/group.hpp"
 #include "inputs/data/vec3.hpp"
 
-namespace dwarfbench::gravity {
+namespace dwarfbench::nbody {
 
 using Vectors = std::vector<Vec3<double>>;
 
@@ -17,11 +18,12 @@ struct Field {
   double nearest;    // the softened distance to the nearest other body
 };
 
-// The field of all `count` bodies at this rank's share of them, which the vectors hold. `doubt` is how far
-// from `position` a variant may have each body. The inverse roots are good for checking a result in T.
+// The field of all `count` bodies at this rank's share of them, which the vectors hold, or at the first
+// `most` of that share. `doubt` is how far from `position` a variant may have each body. The inverse roots
+// are good for checking a result in T.
 template <class T>
 std::vector<Field> field_at(const Vectors& position, const std::vector<double>& mass,
                             const std::vector<double>& doubt, double softening, Index count,
-                            const Group& group);
+                            const Group& group, Index most = std::numeric_limits<Index>::max());
 
-}  // namespace dwarfbench::gravity
+}  // namespace dwarfbench::nbody

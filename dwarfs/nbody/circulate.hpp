@@ -4,7 +4,7 @@
 #include "common/workload/group.hpp"
 #include "inputs/data/array.hpp"
 
-namespace dwarfbench::gravity {
+namespace dwarfbench::nbody {
 
 // Each rank has its share of `extent` items. Calls visit(range, items) with every rank's share, its own
 // first.
@@ -23,4 +23,4 @@ void circulate(const Group& group, Index extent, const Array<Item>& own, Visit v
   }
 }
 
-}  // namespace dwarfbench::gravity
+}  // namespace dwarfbench::nbody

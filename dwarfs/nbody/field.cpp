@@ -1,17 +1,16 @@
-#include "dwarfs/nbody/gravity/gravity_field.hpp"
+#include "dwarfs/nbody/field.hpp"
 
 #include <array>
-#include <bit>
 
 #include "common/cpu/simd.hpp"
 #include "common/workload/check.hpp"
-#include "dwarfs/nbody/gravity/circulate.hpp"
+#include "dwarfs/nbody/circulate.hpp"
+#include "dwarfs/nbody/rows_of_doubles.hpp"
 
-namespace dwarfbench::gravity {
+namespace dwarfbench::nbody {
 namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
-constexpr double far_squared = 1e120;
 constexpr Index plain_sum_length = 256;
 
 // A term changes by at most 2 m / distance^3 for each unit that its bodies move. While they move by less than
@@ -33,11 +32,10 @@ struct System {
   double sharpness;  // the largest ratio of a distance to the softened one
 };
 
-// The sums of a few targets, side by side. Each loop over them is short and vectorizes, and is several
-// registers long, so that a core has independent work while it waits for a product.
-template <class Unit, int Rounds, bool InDoubt> class Targets {
+// The sums of a few targets, side by side.
+template <class Unit, class T, bool InDoubt> class Targets {
  public:
-  static constexpr int count = 4 * Unit::template lanes<double>;
+  static constexpr int count = RowsOfDoubles<Unit, T>::count;
 
   Targets(const System& all, Range range) : all_(all), range_(range) {
     for (int i = 0; i < count; ++i) {
@@ -67,27 +65,8 @@ template <class Unit, int Rounds, bool InDoubt> class Targets {
   }
 
  private:
-  using Row = std::array<double, count>;
-
-  static double multiply_add(double a, double b, double c) {
-    return Unit::bytes > 16 ? std::fma(a, b, c) : a * b + c;  // the baseline may have no such instruction
-  }
-
-  // Newton's iteration needs only products, which a CPU does many times faster than roots and quotients.
-  // Halving and negating the exponent gives a start within 3.5%; three rounds bring that to 4e-11, and four
-  // to rounding.
-  static Row inverse_roots(const Row& x) {
-    Row y;
-#pragma omp simd
-    for (int i = 0; i < count; ++i)
-      y[i] = std::bit_cast<double>(0x5fe6'eb50'0000'0000 - (std::bit_cast<std::uint64_t>(x[i]) >> 1));
-#pragma GCC unroll 4
-    for (int round = 0; round < Rounds; ++round) {
-#pragma omp simd
-      for (int i = 0; i < count; ++i) y[i] *= multiply_add(-0.5 * x[i], y[i] * y[i], 1.5);
-    }
-    return y;
-  }
+  using Rows = RowsOfDoubles<Unit, T>;
+  using Row = typename Rows::Row;
 
   void add_source(Index j) {
     const Vec3<double> source = all_.sources[j].position;
@@ -100,32 +79,29 @@ template <class Unit, int Rounds, bool InDoubt> class Targets {
       dx[i] = source.x - position_[0][i];
       dy[i] = source.y - position_[1][i];
       dz[i] = source.z - position_[2][i];
-      squared[i] = multiply_add(dx[i], dx[i],
-                                multiply_add(dy[i], dy[i], multiply_add(dz[i], dz[i], softening_squared)));
+      squared[i] = Rows::multiply_add(
+          dx[i], dx[i],
+          Rows::multiply_add(dy[i], dy[i], Rows::multiply_add(dz[i], dz[i], softening_squared)));
     }
     if (range_.contains(j) && &all_.sources == &all_.targets)
       squared[j - range_.begin] = far_squared;  // a body does not meet itself
-    const Row inverse = inverse_roots(squared);
+    const Row inverse = Rows::inverse_roots(squared);
 #pragma omp simd
     for (int i = 0; i < count; ++i) {
       const double size = mass * (inverse[i] * inverse[i]);
       const double weight = size * inverse[i];
-      pull_[0][i] = multiply_add(weight, dx[i], pull_[0][i]);
-      pull_[1][i] = multiply_add(weight, dy[i], pull_[1][i]);
-      pull_[2][i] = multiply_add(weight, dz[i], pull_[2][i]);
+      pull_[0][i] = Rows::multiply_add(weight, dx[i], pull_[0][i]);
+      pull_[1][i] = Rows::multiply_add(weight, dy[i], pull_[1][i]);
+      pull_[2][i] = Rows::multiply_add(weight, dz[i], pull_[2][i]);
       magnitude_[i] += size;
-      nearest_squared_[i] = smaller(nearest_squared_[i], squared[i]);
+      nearest_squared_[i] = Rows::smaller(nearest_squared_[i], squared[i]);
       if constexpr (InDoubt) {
         const double doubt = doubt_[i] + source_doubt;
-        shift_[i] = multiply_add(weight, doubt, shift_[i]);
-        relative_move_[i] = larger(relative_move_[i], doubt * inverse[i]);
+        shift_[i] = Rows::multiply_add(weight, doubt, shift_[i]);
+        relative_move_[i] = Rows::larger(relative_move_[i], doubt * inverse[i]);
       }
     }
   }
-
-  // By value, unlike std::min and std::max, whose references keep a loop from vectorizing.
-  static double smaller(double a, double b) { return a < b ? a : b; }
-  static double larger(double a, double b) { return a > b ? a : b; }
 
   const System& all_;
   Range range_;
@@ -151,23 +127,23 @@ double sharpness_of(const Vectors& position, double softening, const Group& grou
 template <class T>
 std::vector<Field> field_at(const Vectors& position, const std::vector<double>& mass,
                             const std::vector<double>& doubt, double softening, Index count,
-                            const Group& group) {
-  constexpr int rounds = sizeof(T) == 4 ? 3 : 4;
+                            const Group& group, Index most) {
   constexpr Index batch = 32;
   const auto own =
       Array<Body>::from(std::ssize(position), [&](Index i) { return Body{position[i], mass[i], doubt[i]}; });
   const bool in_doubt = group.max_of(std::ranges::count(doubt, 0.0) < own.size() ? 1 : 0) > 0;
   const double sharpness = sharpness_of(position, softening, group);
 
-  std::vector<Field> field(own.size(), {.nearest = infinity});
+  const Index wanted = std::min(most, own.size());
+  std::vector<Field> field(wanted, {.nearest = infinity});
   circulate(group, count, own, [&](Range, const Array<Body>& sources) {
     const System all{own, sources, softening * softening, sharpness};
-#pragma omp parallel for schedule(dynamic) if (own.size() > 4 * batch)
-    for (Index first = 0; first < own.size(); first += batch) {
-      const Range range{first, std::min(first + batch, own.size())};
+#pragma omp parallel for schedule(dynamic) if (wanted > 4 * batch)
+    for (Index first = 0; first < wanted; first += batch) {
+      const Range range{first, std::min(first + batch, wanted)};
       with_best_isa([&]<class Unit>(Unit) {
-        if (in_doubt) return add_field<Targets<Unit, rounds, true>>(all, range, field.data());
-        add_field<Targets<Unit, rounds, false>>(all, range, field.data());
+        if (in_doubt) return add_field<Targets<Unit, T, true>>(all, range, field.data());
+        add_field<Targets<Unit, T, false>>(all, range, field.data());
       });
     }
   });
@@ -175,8 +151,8 @@ std::vector<Field> field_at(const Vectors& position, const std::vector<double>& 
 }
 
 template std::vector<Field> field_at<float>(const Vectors&, const std::vector<double>&,
-                                            const std::vector<double>&, double, Index, const Group&);
+                                            const std::vector<double>&, double, Index, const Group&, Index);
 template std::vector<Field> field_at<double>(const Vectors&, const std::vector<double>&,
-                                             const std::vector<double>&, double, Index, const Group&);
+                                             const std::vector<double>&, double, Index, const Group&, Index);
 
-}  // namespace dwarfbench::gravity
+}  // namespace dwarfbench::nbody

@@ -12,7 +12,7 @@
 
 #include "common/cpu/simd.hpp"
 
-namespace dwarfbench::gravity {
+namespace dwarfbench::nbody {
 
 // The terms of the series that the estimate needs, or 0 where there is no estimate.
 template <class T, int Bytes> inline constexpr int series_terms = 0;
@@ -62,4 +62,4 @@ template <int Power, class T, class Unit> Simd<T, Unit> inverse_power(const Simd
   }
 }
 
-}  // namespace dwarfbench::gravity
+}  // namespace dwarfbench::nbody
