@@ -175,6 +175,17 @@ const bool deep = for_each_variant("barnes_hut", "DeepestTree", [](const Subject
   EXPECT_LT(Solved(system, subject, "").error({0, 40}, 0.01), 0.01);
 });
 
+// Many deep branches side by side leave a sibling to come back to at each level, which fills a walk's stack.
+const bool combs = for_each_variant("barnes_hut", "ManyDeepBranches", [](const Subject& subject) {
+  System system;
+  for (int comb = 0; comb < 64; ++comb) {
+    const Vector corner = Vec3{comb % 4, comb / 4 % 4, comb / 16}.as<double>();
+    for (int level = 1; level <= 16; ++level) system.add(corner + Vector{std::ldexp(1, -level), 0, 0}, level);
+  }
+  for (const char* theta : {"theta=0", "theta=0.001"})
+    EXPECT_LT(Solved(system, subject, cat("softening=1 ", theta)).error({0, 50}, 1), 1e-5);
+});
+
 // Bodies lie on the faces of cells, and many opening tests are exact ties.
 const bool lattice = for_each_variant("barnes_hut", "Lattice", [](const Subject& subject) {
   System system;

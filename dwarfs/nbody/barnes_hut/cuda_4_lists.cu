@@ -66,8 +66,7 @@ template <class T> struct Lists {
 
 // A block is one warp.
 template <class T>
-__global__ void __launch_bounds__(warp_size, 128 / sizeof(T))
-    walk_by_lists(Tree<T> tree, Vec3<T>* acceleration) {
+__global__ void __launch_bounds__(warp_size) walk_by_lists(Tree<T> tree, Vec3<T>* acceleration) {
   __shared__ Lists<T> lists;
   const Index i = global_thread();
   const Key<T> target = tree.sorted[min(i, tree.n - 1)];  // spare lanes repeat the last body
