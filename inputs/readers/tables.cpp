@@ -35,6 +35,26 @@ void append_numbers(std::string_view word, std::vector<std::string_view>& number
   numbers.push_back(word.substr(start));
 }
 
+// PDB2PQR writes a PDB's columns: x, y and z have eight each, from the 31st. Fields that are full touch, both
+// there ("1000.1231000.456") and among the names before. False for a line of any other layout.
+bool take_fixed_coordinates(std::string_view line, std::vector<std::string_view>& numbers) {
+  constexpr std::size_t first = 30;
+  constexpr std::size_t width = 8;
+  if (line.size() < first + 3 * width || line[first - 1] != ' ') return false;
+  std::vector<std::string_view> fields;
+  for (std::size_t start = first; start < first + 3 * width; start += width) {
+    std::string_view field = line.substr(start, width);
+    if (field[4] != '.' && field[5] != '.') return false;
+    field.remove_prefix(field.find_first_not_of(' '));
+    if (!parse_real(field)) return false;
+    fields.push_back(field);
+  }
+  const std::string_view rest = line.substr(first + 3 * width);
+  if (!rest.empty() && rest[0] != ' ' && rest[0] != '-') return false;
+  numbers = fields;
+  return true;
+}
+
 }  // namespace
 
 Dataset read_value_list(Scanner text) {
@@ -76,13 +96,17 @@ Dataset read_pqr(Scanner text) {
   constexpr std::size_t words_before = 3;  // at the least: a long serial number joins the record's name
   std::vector<double> values;
   while (text.next_data_line()) {
+    const std::string_view line = text.line();
     const std::string record = lower_case(text.word("the record's name"));
     if (!record.starts_with("atom") && !record.starts_with("hetatm")) continue;
     std::vector<std::string_view> words;
+    const bool is_fixed = take_fixed_coordinates(line, words);
+    if (is_fixed) text.skip(words.back().data() + words.back().size() - text.line().data());
     while (!text.at_line_end()) append_numbers(text.word("a field"), words);
     if (!words.empty() && words.back().size() <= 2 && !parse_real(words.back())) words.pop_back();
     const std::size_t needed = names.size() + words_before + (record == "atom" || record == "hetatm" ? 1 : 0);
-    if (words.size() < needed) text.fail("an atom needs its names, then x, y, z, charge and radius");
+    if (is_fixed ? words.size() != names.size() : words.size() < needed)
+      text.fail("an atom needs its names, then x, y, z, charge and radius");
     for (std::size_t i = 0; i < names.size(); ++i) {
       values.push_back(text.to_real(words[words.size() - names.size() + i], names[i]));
     }
