@@ -46,7 +46,8 @@ class Measurer {
       transfer_s += trial_.download();
       if (!passes(set, "")) return;
     }
-    times_.transfer_s = group_.max_of(trial_.setup_copy_s() + transfer_s / sets());
+    if (trial_.has_own_copies())
+      times_.transfer_s = group_.max_of(trial_.setup_copy_s() + transfer_s / sets());
     closing_s_ = (first_pass.seconds() - run_s) / sets();
 
     if (!has_time_for(run_s)) {
@@ -230,8 +231,6 @@ Measurement measure(AnyProblem& problem, const VariantEntry& variant, std::strin
   } catch (const std::exception& error) {
     return {Status::error, error.what()};
   }
-  if (result.time && variant.backend == Backend::cpu && variant.role != Role::distributed)
-    result.time->transfer_s = 0;
   return result;
 }
 

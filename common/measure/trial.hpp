@@ -33,6 +33,9 @@ class Trial {
   // The run phase and nothing else, on the stream that the timer gives.
   void run_bare(cudaStream_t stream) { phases_->run(stream); }
 
+  // Otherwise upload and download do nothing.
+  bool has_own_copies() { return resident_ || !phases_->device_outputs().empty(); }
+
   AnyVariant& variant() { return phases_->variant(); }
   Timer& timer() { return *timer_; }
 
