@@ -4,7 +4,7 @@
 
 #include "common/base/text.hpp"
 
-namespace dwarfbench {
+namespace dwarfbench::nbody {
 
 AtomFile::AtomFile(const Dataset& file, std::vector<std::string> properties)
     : file_(file), quantities_{"x", "y", "z"} {
@@ -65,4 +65,4 @@ Array<double> AtomFile::property(const std::string& name) const {
   return Array<double>::from(count_, [&](Index i) { return rows[i * width + column]; });
 }
 
-}  // namespace dwarfbench
+}  // namespace dwarfbench::nbody

@@ -4,7 +4,7 @@
 #include "inputs/data/dataset.hpp"
 #include "inputs/data/vec3.hpp"
 
-namespace dwarfbench {
+namespace dwarfbench::nbody {
 
 // The arrays are `position`, n x 3, and one of length n for each property. A table's header names the columns
 // x, y, z and the properties, in any order and among others; without a header it has just those, in that
@@ -28,4 +28,4 @@ class AtomFile {
   Index count_ = 0;
 };
 
-}  // namespace dwarfbench
+}  // namespace dwarfbench::nbody

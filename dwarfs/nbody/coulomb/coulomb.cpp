@@ -9,6 +9,8 @@
 namespace dwarfbench::coulomb {
 namespace {
 
+using nbody::AtomFile;
+
 constexpr double largest_value = 1e9;  // of a coordinate or a charge, so that nothing overflows in f32
 
 AtomFile file_of(const Request& request) { return AtomFile(request.files[0], {"charge"}); }

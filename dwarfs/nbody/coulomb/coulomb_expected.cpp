@@ -3,11 +3,11 @@
 // there: it is summed at a few Chebyshev nodes, and interpolated.
 
 #include <array>
-#include <bit>
 #include <numbers>
 
 #include "common/cpu/simd.hpp"
 #include "dwarfs/nbody/coulomb/coulomb_check.hpp"
+#include "dwarfs/nbody/rows_of_doubles.hpp"
 
 namespace dwarfbench::coulomb {
 namespace {
@@ -23,54 +23,52 @@ using Box = std::array<Axis, 3>;  // the points are all combinations, with x fas
 
 Index points_in(const Box& box) { return std::ssize(box[0]) * std::ssize(box[1]) * std::ssize(box[2]); }
 
-// A few points, as vector loops read them.
-template <int NewtonSteps> struct Batch {
-  static constexpr int size = 32;
-  using Lanes = std::array<double, size>;
-  Lanes x, y, z;
-
-  void add(std::span<const Atom<double>> atoms, double softening_squared, std::span<Sum> sums) const {
-    Lanes value{};
-    Lanes magnitude{};
-    for (const Atom<double>& atom : atoms) {
-      Lanes half_square;
-      Lanes inverse;
-      for (int i = 0; i < size; ++i) {
-        const double square = (Vec3<double>{x[i], y[i], z[i]} - atom.position).squared(softening_squared);
-        half_square[i] = square / 2;
-        // Within 4%, by the exponent. Roots and quotients would take several times as long as the steps.
-        inverse[i] = std::bit_cast<double>(0x5fe6'ec00'0000'0000 - std::bit_cast<std::uint64_t>(square) / 2);
-      }
-      for (int step = 0; step < NewtonSteps; ++step) {
-        for (int i = 0; i < size; ++i) inverse[i] *= 1.5 - half_square[i] * inverse[i] * inverse[i];
-      }
-      for (int i = 0; i < size; ++i) {
-        value[i] += atom.charge * inverse[i];
-        magnitude[i] += std::abs(atom.charge) * inverse[i];
-      }
-    }
-    for (std::size_t i = 0; i < sums.size(); ++i)
-      sums[i] = {sums[i].value + value[i], sums[i].size + magnitude[i]};
-  }
-};
-
-template <class T>
-void add_directly(const Atoms& atoms, double softening, const Box& box, std::span<Sum> sums) {
-  Batch<sizeof(T) == 4 ? 3 : 4> batch{};
+// Adds the atoms' terms at the points of a box from the `first` on, as many as a row of doubles holds.
+template <class Rows>
+void add_at_points(const Atoms& atoms, double softening, const Box& box, Index first, Sum* sums) {
+  using Row = typename Rows::Row;
   const Index width = std::ssize(box[0]);
   const Index height = std::ssize(box[1]);
-  for (Index first = 0; first < points_in(box); first += batch.size) {
-    const Index count = std::min<Index>(batch.size, points_in(box) - first);
-    for (Index i = 0; i < count; ++i) {
-      batch.x[i] = box[0][(first + i) % width];
-      batch.y[i] = box[1][(first + i) / width % height];
-      batch.z[i] = box[2][(first + i) / width / height];
+  const Index count = std::min<Index>(Rows::count, points_in(box) - first);
+  Row x{}, y{}, z{};
+  for (Index i = 0; i < count; ++i) {
+    x[i] = box[0][(first + i) % width];
+    y[i] = box[1][(first + i) / width % height];
+    z[i] = box[2][(first + i) / width / height];
+  }
+
+  for (std::size_t tile = 0; tile < atoms.size(); tile += tile_size) {
+    Row value{}, size{};
+    for (std::size_t j = tile; j < std::min(tile + tile_size, atoms.size()); ++j) {
+      const Atom<double> atom = atoms[j];
+      Row squared;
+#pragma omp simd
+      for (int i = 0; i < Rows::count; ++i) {
+        const double dx = x[i] - atom.position.x, dy = y[i] - atom.position.y, dz = z[i] - atom.position.z;
+        squared[i] = Rows::multiply_add(
+            dx, dx, Rows::multiply_add(dy, dy, Rows::multiply_add(dz, dz, softening * softening)));
+      }
+      const Row inverse = Rows::inverse_roots(squared);
+#pragma omp simd
+      for (int i = 0; i < Rows::count; ++i) {
+        value[i] = Rows::multiply_add(atom.charge, inverse[i], value[i]);
+        size[i] = Rows::multiply_add(std::abs(atom.charge), inverse[i], size[i]);
+      }
     }
-    for (std::size_t tile = 0; tile < atoms.size(); tile += tile_size) {
-      const auto part = std::span(atoms).subspan(tile, std::min<std::size_t>(tile_size, atoms.size() - tile));
-      with_best_isa([&](auto) { batch.add(part, softening * softening, sums.subspan(first, count)); });
+    for (Index i = 0; i < count; ++i) {
+      sums[first + i].value += value[i];
+      sums[first + i].size += size[i];
     }
   }
+}
+
+template <class T>
+void add_directly(const Atoms& atoms, double softening, const Box& box, std::vector<Sum>& sums) {
+  with_best_isa([&]<class Unit>(Unit) {
+    using Rows = nbody::RowsOfDoubles<Unit, T>;
+    for (Index first = 0; first < points_in(box); first += Rows::count)
+      add_at_points<Rows>(atoms, softening, box, first, sums.data());
+  });
 }
 
 Axis chebyshev_nodes(const Axis& points) {

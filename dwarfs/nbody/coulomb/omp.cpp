@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "dwarfs/nbody/coulomb/coulomb.hpp"
-#include "dwarfs/nbody/gravity/inverse_power.hpp"
+#include "dwarfs/nbody/inverse_power.hpp"
 
 namespace dwarfbench::coulomb {
 namespace {
@@ -38,7 +38,7 @@ void sum_rows(const Summation<T>& all, const T* x, Index first_row, T* potential
         const Simd<T, Unit> dx = own_x - tile[j].position.x;
 #pragma GCC unroll 8
         for (int row = 0; row < rows; ++row)
-          sum[row] += tile[j].charge * gravity::inverse_power<1, T, Unit>(dx * dx + off_row[row][j]);
+          sum[row] += tile[j].charge * nbody::inverse_power<1, T, Unit>(dx * dx + off_row[row][j]);
       }
       T sums[rows][lanes];
       std::memcpy(sums, sum, sizeof sums);

@@ -11,6 +11,8 @@
 namespace dwarfbench::md {
 namespace {
 
+using nbody::AtomFile;
+
 Vec3<double> box_of(const Request& request, Index n) {
   if (request.files.empty() || !request.files[0].has("box")) {
     const double side = std::cbrt(static_cast<double>(n) / request.params.real("density"));

@@ -27,7 +27,7 @@ DWARFBENCH_HOST_DEVICE Vec3<V> nearest_image(const Vec3<V>& own, const Vec3<V>& 
   return {along(own.x, other.x, box.x), along(own.y, other.y, box.y), along(own.z, other.z, box.z)};
 }
 
-// An atom that is not needs no images: those that it would take are out of range, and the atoms themselves
+// Any other atom needs no images: those that it would take are out of range, and the atoms themselves
 // further still. The margin covers rounding.
 template <class T> DWARFBENCH_HOST_DEVICE bool is_near_a_face(Vec3<T> position, const System<T>& system) {
   const Vec3<T> rest = system.box - position;
