@@ -12,12 +12,12 @@ namespace dwarfbench::coulomb {
 namespace {
 
 constexpr int threads = 256;
-template <class T> constexpr Index chunk_size = 65536 / sizeof(Atom<T>);
+template <class T> constexpr Index most_atoms = 65536 / sizeof(Atom<T>);
 
 // Both precisions share the one bank.
 union Chunk {
-  Atom<float> f32[chunk_size<float>];
-  Atom<double> f64[chunk_size<double>];
+  Atom<float> f32[most_atoms<float>];
+  Atom<double> f64[most_atoms<double>];
 
   __device__ const Atom<float>* atoms(float) const { return f32; }
   __device__ const Atom<double>* atoms(double) const { return f64; }
@@ -33,17 +33,23 @@ template <class T> __global__ void add_chunk(Summation<T> all, int count, bool i
   });
 }
 
-template <class T> struct Constant : OnDevice<T> {
-  using OnDevice<T>::OnDevice;
+template <class T> class Constant : public OnDevice<T> {
+ public:
+  Constant(const Extent& extent, const Tuning& tuning)
+      : OnDevice<T>(extent), chunk_size_(std::min<Index>(tuning["chunk"], most_atoms<T>)) {}
+
+ private:
   void sum(const Summation<T>& all, T* potential, cudaStream_t stream) override {
-    for (Index first = 0; first < all.extent.atoms; first += chunk_size<T>) {
-      const Index count = std::min(chunk_size<T>, all.extent.atoms - first);
+    for (Index first = 0; first < all.extent.atoms; first += chunk_size_) {
+      const Index count = std::min(chunk_size_, all.extent.atoms - first);
       CUDA_CHECK(cudaMemcpyToSymbolAsync(chunk, all.atoms + first, count * sizeof(Atom<T>), 0,
                                          cudaMemcpyDeviceToDevice, stream));
       add_chunk<<<blocks_for(all.extent.points(), threads), threads, 0, stream>>>(all, count, first == 0,
                                                                                   potential);
     }
   }
+
+  Index chunk_size_;
 };
 
 const auto registered = add_rung<Coulomb, Constant>({
@@ -51,6 +57,7 @@ const auto registered = add_rung<Coulomb, Constant>({
     .idea = "the atoms in constant memory, a chunk at a time",
     .techniques = {Technique::dedicated_memories},
     .kernels = {"add_chunk"},
+    .tunables = {{"chunk", {128, 512, 4096}}},
 });
 
 }  // namespace

@@ -6,8 +6,6 @@
 // it, so only warps near a face of the box make it. In Nsight Compute, watch DRAM bytes fall by a third, and
 // global load requests by nine tenths.
 
-#include <cstdlib>
-
 #include "common/gpu/async_copy.cuh"
 #include "dwarfs/nbody/md/brick_lists.cuh"
 
@@ -34,8 +32,8 @@ __device__ void load_window(Atom<T>* window, const int* atom_of_slot, int slots,
 }
 
 // A warp's slices follow each other in memory, so it reads one stream of packets, always a round ahead.
-template <class T, int Ahead, int Least>
-__global__ void __launch_bounds__(512, Least)
+template <class T>
+__global__ void __launch_bounds__(512, 2)
     block_per_brick(System<T> system, BrickView view, const Atom<T>* atoms, Felt<T>* felt) {
   Atom<T>* window = dynamic_shared<Atom<T>>();
   const Brick brick = view.bricks[blockIdx.x];
@@ -61,7 +59,6 @@ __global__ void __launch_bounds__(512, Least)
       for (int round = 0; round < rounds; ++round) {
         const unsigned pairs[] = {next.x, next.y, next.z, next.w};
         next = __ldcs(stream += warp_size);
-        if (Ahead > 0) asm volatile("prefetch.global.L2 [%0];" ::"l"(stream + Ahead * warp_size));
 #pragma unroll
         for (int k = 0; k < view.lists.round_size; ++k) {
           const Atom<T> other = window[k % 2 == 0 ? pairs[k / 2] & 0xffff : pairs[k / 2] >> 16];
@@ -90,27 +87,12 @@ const auto registered = add_rung<Md, BrickLists>({
 }  // namespace
 
 template <class T> void BrickLists<T>::allow_windows() {
-  allow_shared_memory(block_per_brick<T, 0, 2>, current_gpu().shared_bytes_per_block);
-  if constexpr (sizeof(T) == 4)
-    for (auto k : {block_per_brick<T, 3, 2>, block_per_brick<T, 0, 3>, block_per_brick<T, 3, 3>})
-      allow_shared_memory(k, current_gpu().shared_bytes_per_block);
+  allow_shared_memory(block_per_brick<T>, current_gpu().shared_bytes_per_block);
 }
 
 template <class T> void BrickLists<T>::run(cudaStream_t stream) {
-  auto kernel = block_per_brick<T, 0, 2>;
-  int block = block_size_;
-  if constexpr (sizeof(T) == 4)
-    if (const char* e = getenv("K")) {
-      int k = atoi(e);
-      block = k / 10;
-      k %= 10;
-      kernel = k == 1   ? block_per_brick<T, 3, 2>
-               : k == 2 ? block_per_brick<T, 0, 3>
-               : k == 3 ? block_per_brick<T, 3, 3>
-                        : kernel;
-    }
-  kernel<<<bricks_.size(), block, window_bytes_, stream>>>(this->system, view(), this->atoms.data(),
-                                                           this->felt.data());
+  block_per_brick<<<bricks_.size(), block_size_, window_bytes_, stream>>>(
+      this->system, view(), this->atoms.data(), this->felt.data());
 }
 
 template class BrickLists<float>;
