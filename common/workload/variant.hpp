@@ -40,6 +40,7 @@ template <class T> constexpr const char* precision_name = nullptr;
 template <> inline constexpr const char* precision_name<float> = "f32";
 template <> inline constexpr const char* precision_name<double> = "f64";
 template <> inline constexpr const char* precision_name<std::int32_t> = "i32";
+template <> inline constexpr const char* precision_name<std::int64_t> = "i64";
 
 enum class Backend { cpu, cuda };
 enum class Role { reference, rung, library, distributed };

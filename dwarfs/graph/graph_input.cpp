@@ -148,7 +148,10 @@ Sizes graph_sizes() {
 
 void settle_graph(Values& params, const Values& given) {
   if (params.integer("source") < 0) params.erase("source");
-  if (params.text("graph") != "uniform") return;
+  if (params.text("graph") == "uniform") settle_uniform(params, given);
+}
+
+void settle_uniform(Values& params, const Values& given) {
   if (given.has("n") && given.has("scale")) throw InputError("graph=uniform takes n or scale, not both");
   if (!given.has("n")) params.set("n", Index{1} << params.integer("scale"));
   params.erase("scale");

@@ -15,6 +15,9 @@ Sizes graph_sizes();
 void settle_graph(Values& params, const Values& given);
 void grow_graph(Values& params, int ranks);
 
+// The part of settle_graph() that turns the uniform graph's `scale` into `n`.
+void settle_uniform(Values& params, const Values& given);
+
 // Upper bounds, known before the graph is made. A rank is taken to have an even share.
 struct GraphSize {
   double vertices;

@@ -17,15 +17,23 @@ struct Arc {
   auto operator<=>(const Arc&) const = default;
 };
 
-void refuse_negative_weights(const Dataset& file, const Entries& arcs) {
+void refuse_negative_weights(const Dataset& file, const Entries& arcs, bool capacities) {
   for (Index i = 0; i < arcs.size(); ++i) {
     if (arcs.value[i] >= 0) continue;
     file.fail(cat("the arc from ", arcs.row[i] + arcs.first_id, " to ", arcs.col[i] + arcs.first_id,
-                  " has the negative weight ", arcs.value[i], "; shortest paths need weights of 0 or more"));
+                  " has the negative ", capacities ? "capacity " : "weight ", arcs.value[i],
+                  capacities ? "; flows need capacities" : "; shortest paths need weights", " of 0 or more"));
   }
 }
 
-// Groups the arcs by tail, on the ranks that own them, and keeps the lightest to each head.
+// The arcs are sorted. The first to each head gets the weight of all.
+void add_up_repeats(std::span<Arc> arcs) {
+  for (Index k = std::ssize(arcs) - 1; k > 0; --k) {
+    if (arcs[k - 1].head == arcs[k].head) arcs[k - 1].weight += arcs[k].weight;
+  }
+}
+
+// Groups the arcs by tail, on the ranks that own them, and keeps one to each head.
 WeightedGraph<double> gather(const Entries& listed, const Numbering& numbering, const GraphReading& reading,
                              const Group& group) {
   const auto post_arcs = [&](Range some, auto post) {
@@ -45,6 +53,7 @@ WeightedGraph<double> gather(const Entries& listed, const Numbering& numbering, 
   for (Index v = 0; v < vertices; ++v) {
     const std::span<Arc> own = arcs.of(v);
     std::ranges::sort(own);
+    if (reading.capacities) add_up_repeats(own);
     graph.offsets[v] = std::ranges::unique(own, {}, &Arc::head).begin() - own.begin();
   }
   graph.neighbours = Array<Vertex>(counts_to_offsets(graph.offsets));
@@ -104,7 +113,7 @@ WeightedGraph<double> read_graph(const Dataset& file, const GraphReading& readin
   Entries arcs = read_entries(file, group);
   if (arcs.rows != arcs.cols)
     file.fail(cat("a graph's matrix must be square, and this one is ", arcs.rows, " x ", arcs.cols));
-  if (reading.weighted) group.together([&] { refuse_negative_weights(file, arcs); });
+  if (reading.weighted) group.together([&] { refuse_negative_weights(file, arcs, reading.capacities); });
 
   Numbering numbering = number_vertices(arcs, reading.sources, group);
   if (numbering.vertices > most_columns)

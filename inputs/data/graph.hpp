@@ -55,9 +55,11 @@ struct GraphReading {
   bool undirected = false;     // adds the opposite of every arc
   bool weighted = false;       // otherwise `weights` stays empty, and the file's may be negative
   std::vector<Index> sources;  // ids that must become vertices, even without an arc
+  bool capacities = false;     // the weights of repeated arcs add up
 };
 
-// Entry (i, j) is the arc from i to j. Of repeated arcs the lightest counts; without weights, each weighs 1.
+// Entry (i, j) is the arc from i to j. Of repeated arcs the lightest counts, unless the weights are
+// capacities. Without weights, each arc weighs 1.
 WeightedGraph<double> read_graph(const Dataset& file, const GraphReading& reading,
                                  const Group& group = one_process);
 

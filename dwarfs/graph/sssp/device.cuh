@@ -3,6 +3,7 @@
 
 #include "common/gpu/buffer.cuh"
 #include "dwarfs/graph/device_graph.cuh"
+#include "dwarfs/graph/host_copy.cuh"
 #include "dwarfs/graph/sssp/relax.cuh"
 #include "dwarfs/graph/sssp/sssp.hpp"
 
@@ -37,17 +38,6 @@ template <class T> class WithGraph : public DeviceSearch<T> {
   DeviceBuffer<T> weights_;
 };
 
-// The round trip by which the host learns whether to launch again.
-template <class Value> class HostCopy {
- public:
-  Value fetch(const Value* on_device, cudaStream_t stream) const {
-    CUDA_CHECK(cudaMemcpyAsync(pinned_.data(), on_device, sizeof(Value), cudaMemcpyDeviceToHost, stream));
-    CUDA_CHECK(cudaStreamSynchronize(stream));
-    return pinned_[0];
-  }
-
- private:
-  PinnedBuffer<Value> pinned_{1};
-};
+using graph::HostCopy;
 
 }  // namespace dwarfbench::sssp

@@ -1,27 +1,13 @@
 #include "dwarfs/graph/sssp/sssp.hpp"
 
-#include "common/base/text.hpp"
 #include "common/mpi/routing.hpp"
 #include "common/workload/workload.hpp"
 #include "dwarfs/graph/graph_input.hpp"
+#include "dwarfs/graph/path_length.hpp"
 #include "dwarfs/graph/sssp/sssp_check.hpp"
 
 namespace dwarfbench::sssp {
 namespace {
-
-// A path leaves each vertex once at most, so none is longer than the sum of their heaviest arcs.
-template <class T> void refuse_overflow(const Request& request, const WeightedGraph<T>& graph) {
-  if (request.files.empty()) return;
-  const double longest = sum_over(graph.vertices(), [&](Index v) {
-    T heaviest = 0;
-    for (Index arc = graph.offsets[v]; arc < graph.offsets[v + 1]; ++arc)
-      heaviest = std::max(heaviest, graph.weights[arc]);
-    return static_cast<double>(heaviest);
-  });
-  if (request.group->sum_of(longest) < checkable_limit<T>) return;
-  request.files[0].fail(cat("the weights are too large for ", precision_name<T>,
-                            ": the length of a path could pass ", checkable_limit<T>));
-}
 
 template <class T> struct Problem {
   const Group& group;
@@ -46,7 +32,7 @@ template <class T> struct Problem {
         sources(graph::choose_sources(request, shape)),
         reach(graph::mean_reach(shape, sources, group)),
         all_arcs(total_of(group, shape.arcs())) {
-    refuse_overflow(request, shape);
+    graph::refuse_long_paths(request, shape);
     for (const Vertex source : sources) operands.push_back({source});
   }
 

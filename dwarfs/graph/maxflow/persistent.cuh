@@ -1,0 +1,35 @@
+// A whole search inside a cooperative kernel, with a barrier across the grid for each level.
+#pragma once
+
+#include <cooperative_groups.h>
+
+#include "dwarfs/graph/maxflow/lists.cuh"
+
+namespace dwarfbench::maxflow {
+
+// A barrier costs more with each block, so blocks are as large as they can be.
+inline constexpr int persistent_threads = 1024;
+
+__device__ inline void wait_for_grid() { cooperative_groups::this_grid().sync(); }
+
+// Takes empty lists. Returns the count of levels.
+template <class T, class Found>
+__device__ Height search_levels(const Preflow<T>& state, const Lists& levels, Found found) {
+  start_search(state, levels, found);
+  for (Height level = 1;; ++level) {
+    wait_for_grid();
+    if (*levels[level].size == 0) return level;
+    expand_level(state, levels, level, found);
+  }
+}
+
+// With as many blocks as the card holds at once, or `most_blocks`.
+template <class... Arguments>
+void launch_cooperatively(void (*kernel)(Arguments...), Index most_blocks, int block_threads, cudaStream_t stream,
+                          Arguments... arguments) {
+  void* pointers[] = {&arguments...};
+  const auto blocks = static_cast<int>(std::min<Index>(most_blocks, resident_blocks(kernel, block_threads)));
+  CUDA_CHECK(cudaLaunchCooperativeKernel(kernel, blocks, block_threads, pointers, 0, stream));
+}
+
+}  // namespace dwarfbench::maxflow
