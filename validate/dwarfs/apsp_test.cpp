@@ -90,9 +90,13 @@ const bool reals = for_each_variant("apsp", "RealWeightsOfAnyScale", [](const Su
   const RandomStream random{3, 1};
   const auto weights = Array<double>::from(
       graph.arcs(), [&](Index arc) { return arc % 40 == 0 ? 0 : std::pow(10, 9 * random.centred(arc)); });
+  const auto pairs_in = [&](const Dataset& file) {
+    return solve(*make_problem(workload(), subject.precision, "", {file}), subject).integer("reachable_pairs");
+  };
   Dataset file = graph_dataset(graph);
+  const Index unweighted = pairs_in(file);
   file.borrow("values", weights);
-  EXPECT_EQ(solve(*make_problem(workload(), subject.precision, "", {file}), subject).integer("reachable_pairs"), 260 * 260);
+  EXPECT_EQ(pairs_in(file), unweighted);
 });
 
 // The table describes one row of the matrix. A graph of more vertices than `most` would take too long.

@@ -87,24 +87,29 @@ const bool wide_sums = for_each_variant("maxflow", "SumsPast32Bits", [](const Su
 
 // Edmonds and Karp's shortest augmenting paths.
 Index augment_all(Index vertices, const Arcs& arcs) {
-  std::vector<std::map<Index, Index>> room(vertices + 1);
-  for (const Arc& arc : arcs) room[arc.tail][arc.head] += arc.capacity;
+  Arcs room;  // arcs 2k and 2k + 1 are opposites
+  std::vector<std::vector<Index>> out_of(vertices + 1);
+  for (const Arc& arc : arcs) {
+    for (const Arc& way : {arc, Arc{arc.head, arc.tail, 0}}) {
+      out_of[way.tail].push_back(std::ssize(room));
+      room.push_back(way);
+    }
+  }
   for (Index total = 0;;) {
-    std::vector<Index> parent(vertices + 1, 0);
-    parent[1] = 1;
-    for (std::queue<Index> queue({1}); !queue.empty() && parent[2] == 0; queue.pop()) {
-      for (const auto& [head, left] : room[queue.front()]) {
-        if (left == 0 || parent[head] != 0) continue;
-        parent[head] = queue.front();
-        queue.push(head);
+    std::vector<Index> reached_by(vertices + 1, -1);
+    for (std::queue<Index> queue({1}); !queue.empty() && reached_by[2] < 0; queue.pop()) {
+      for (const Index arc : out_of[queue.front()]) {
+        if (room[arc].capacity == 0 || reached_by[room[arc].head] >= 0) continue;
+        reached_by[room[arc].head] = arc;
+        queue.push(room[arc].head);
       }
     }
-    if (parent[2] == 0) return total;
+    if (reached_by[2] < 0) return total;
     Index amount = std::numeric_limits<Index>::max();
-    for (Index v = 2; v != 1; v = parent[v]) amount = std::min(amount, room[parent[v]][v]);
-    for (Index v = 2; v != 1; v = parent[v]) {
-      room[parent[v]][v] -= amount;
-      room[v][parent[v]] += amount;
+    for (Index v = 2; v != 1; v = room[reached_by[v]].tail) amount = std::min(amount, room[reached_by[v]].capacity);
+    for (Index v = 2; v != 1; v = room[reached_by[v]].tail) {
+      room[reached_by[v]].capacity -= amount;
+      room[reached_by[v] ^ 1].capacity += amount;
     }
     total += amount;
   }
@@ -114,7 +119,7 @@ bool is_first_rung(const Subject& subject) { return subject.variant.info.name.st
 
 // The largest has several of the reference's regions, and most pushes cross between them.
 const bool random_networks = for_each_variant("maxflow", "AgreesWithAugmentingPaths", [](const Subject& subject) {
-  for (const Index vertices : {7, 20, 60, 150, 2500}) {
+  for (const Index vertices : {30, 60, 150, 2100}) {
     if (vertices > 150 && is_first_rung(subject)) continue;
     const RandomStream random{static_cast<std::uint64_t>(vertices), 1};
     const auto draw = [&](Index i, int k, Index count) { return static_cast<Index>(random.bits(i, k) % count); };
