@@ -4,7 +4,8 @@
 
 #include "common/base/text.hpp"
 #include "dwarfs/monte_carlo/options/options_theory.hpp"
-#include "dwarfs/monte_carlo/options/series.hpp"
+#include "dwarfs/monte_carlo/options/random.hpp"
+#include "dwarfs/monte_carlo/series.hpp"
 #include "validate/dwarfs/options_views.hpp"
 #include "validate/support/files.hpp"
 #include "validate/support/variants.hpp"

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "common/gpu/buffer.cuh"
-#include "dwarfs/monte_carlo/options/math.cuh"
+#include "dwarfs/monte_carlo/math.cuh"
+#include "dwarfs/monte_carlo/options/random.hpp"
 #include "dwarfs/monte_carlo/options/sums.cuh"
 
 namespace dwarfbench::options {
@@ -58,10 +59,7 @@ template <class Math, class T>
 __device__ Draw<T> counter_draw(const Job<T>& job, Index option, Index path, int draw, T deviation = 1) {
   std::uint32_t words[4] = {static_cast<std::uint32_t>(path), static_cast<std::uint32_t>(path >> 32),
                             static_cast<std::uint32_t>(draw), static_cast<std::uint32_t>(option)};
-  scramble(words, job.seed, [](unsigned word, unsigned factor, unsigned& high, unsigned& low) {
-    high = __umulhi(word, factor);  // the two become one instruction, where a 64-bit product takes two
-    low = word * factor;
-  });
+  scramble(words, job.seed);
   return normals<Math>(words, deviation);
 }
 

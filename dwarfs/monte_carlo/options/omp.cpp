@@ -1,8 +1,9 @@
 // A thread a batch and a vector lane a path, with the same counter-based numbers as the top rungs.
 
-#include "dwarfs/monte_carlo/options/multiply_halves.hpp"
 #include "dwarfs/monte_carlo/options/price.hpp"
-#include "dwarfs/monte_carlo/options/series.hpp"
+#include "dwarfs/monte_carlo/options/random.hpp"
+#include "dwarfs/monte_carlo/scramble_lanes.hpp"
+#include "dwarfs/monte_carlo/series.hpp"
 
 namespace dwarfbench::options {
 namespace {
@@ -15,10 +16,7 @@ template <class T, bool Asian, class Unit> class Bundle {
 
   Bundle(const Terms<T>& terms, int count) : terms_(terms), count_(count) {}
 
-  // Philox's words have lanes of 64 bits, to hold their products. Only the low halves count.
   void draw(std::uint64_t seed, Index option, Index first_path, int draw) {
-    using Words = Simd<std::uint64_t, Unit>;
-    constexpr int per_vector = Unit::template lanes<std::uint64_t>;
     alignas(64) std::uint64_t bits[4][width];
     for (int lane = 0; lane < lanes(); ++lane) {
       bits[0][lane] = first_path + lane;
@@ -26,15 +24,7 @@ template <class T, bool Asian, class Unit> class Bundle {
       bits[2][lane] = draw;
       bits[3][lane] = option;
     }
-    for (int lane = 0; lane < lanes(); lane += per_vector) {
-      Words words[4];
-      for (int i = 0; i < 4; ++i) words[i] = load_simd<Unit>(&bits[i][lane]);
-      scramble(words, seed, [](const Words& word, std::uint32_t factor, Words& high, Words& low) {
-        multiply_low_halves(word, factor, low);
-        high = low >> 32;
-      });
-      for (int i = 0; i < 4; ++i) store_simd(&bits[i][lane], words[i]);
-    }
+    scramble_lanes<Unit>(bits, lanes(), seed);
     for (int lane = 0; lane < lanes(); ++lane) {
       std::uint32_t words[4];
       for (int i = 0; i < 4; ++i) words[i] = static_cast<std::uint32_t>(bits[i][lane]);

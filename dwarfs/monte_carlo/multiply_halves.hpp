@@ -9,7 +9,7 @@
 #include <immintrin.h>
 #endif
 
-namespace dwarfbench::options {
+namespace dwarfbench::monte_carlo {
 
 template <int Bytes> using WideLanes = Simd<std::uint64_t, VectorUnit<Bytes, 0>>;
 
@@ -37,4 +37,4 @@ inline void multiply_low_halves(const WideLanes<16>& a, std::uint32_t b, WideLan
 }
 #endif
 
-}  // namespace dwarfbench::options
+}  // namespace dwarfbench::monte_carlo

@@ -4,9 +4,9 @@
 #include <numbers>
 
 #include "common/gpu/approximations.cuh"
-#include "dwarfs/monte_carlo/options/random.hpp"
+#include "dwarfs/monte_carlo/point.hpp"
 
-namespace dwarfbench::options {
+namespace dwarfbench::monte_carlo {
 
 // CUDA's maths library: good to the last bit or two, for any argument.
 template <class T> struct LibraryMath {
@@ -33,4 +33,4 @@ template <> struct FastMath<float> {
   }
 };
 
-}  // namespace dwarfbench::options
+}  // namespace dwarfbench::monte_carlo

@@ -4,13 +4,15 @@
 
 #include <array>
 #include <bit>
+#include <cmath>
+#include <cstdint>
 #include <limits>
 #include <numbers>
 #include <type_traits>
 
-#include "dwarfs/monte_carlo/options/random.hpp"
+#include "dwarfs/monte_carlo/point.hpp"
 
-namespace dwarfbench::options {
+namespace dwarfbench::monte_carlo {
 
 template <class T> class SeriesMath {
   static constexpr bool single = sizeof(T) == 4;
@@ -75,4 +77,4 @@ template <class T> class SeriesMath {
   }
 };
 
-}  // namespace dwarfbench::options
+}  // namespace dwarfbench::monte_carlo
