@@ -38,4 +38,19 @@ void PendingFile::fail() const {
   throw InputError(cat(path_, ": cannot be written: ", std::strerror(errno)));
 }
 
+void require_replaceable(const std::string& path, const std::vector<std::string>& in_use,
+                         std::string_view format, bool (*has_format)(const std::string& path)) {
+  namespace fs = std::filesystem;
+  const PendingFile trial(path);
+  for (const std::string& other : in_use) {
+    if (!other.empty() &&
+        fs::weakly_canonical(fs::absolute(path)) == fs::weakly_canonical(fs::absolute(other))) {
+      throw InputError(path + ": would overwrite a file that this command also uses");
+    }
+  }
+  if (fs::exists(path) && fs::file_size(path) > 0 && !has_format(path)) {
+    throw InputError(cat(path, ": would overwrite a file that is not ", format));
+  }
+}
+
 }  // namespace dwarfbench

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <string>
+#include <string_view>
+#include <vector>
 
 namespace dwarfbench {
 
@@ -22,5 +24,10 @@ class PendingFile {
   std::string path_;
   std::string temporary_;
 };
+
+// Throws InputError if `path` could not be written, is one of `in_use`, or holds anything but a file of this
+// format. For use before long work.
+void require_replaceable(const std::string& path, const std::vector<std::string>& in_use,
+                         std::string_view format, bool (*has_format)(const std::string& path));
 
 }  // namespace dwarfbench

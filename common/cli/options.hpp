@@ -126,7 +126,8 @@ inline void add_run_options(CLI::App& run, RunOptions& options) {
   run.add_flag("--each-rank", options.each_rank, "run the ordinary variants on every rank by itself");
   run.add_option("--out", options.out, "append the records to this file; {host} and {rank} are filled in")
       ->type_name("FILE.jsonl|FILE.csv");
-  run.add_option("--save-output", options.save_output, "store each variant's output")->type_name("FILE.h5");
+  run.add_option("--save-output", options.save_output, "store each variant's output, or an image")
+      ->type_name("FILE.h5|FILE.pgm");
 }
 
 inline void add_compare_options(CLI::App& compare, CompareOptions& options) {

@@ -4,10 +4,17 @@
 
 #include <span>
 #include <string>
+#include <vector>
 
 #include "common/results/record.hpp"
+#include "common/workload/registry.hpp"
 
 namespace dwarfbench {
+
+// A name that ends in .pgm asks for an image, and any other for HDF5. Throws InputError if this workload's
+// output could not be saved there.
+void require_savable(const std::string& path, const Workload& workload,
+                     const std::vector<std::string>& in_use);
 
 class SavedOutput {
  public:
@@ -18,7 +25,8 @@ class SavedOutput {
 
   const std::string& folder() const { return folder_; }
 
-  // A group for each correct variant. The root holds the first one's arrays as well.
+  // HDF5 has a group for each correct variant, and the first one's arrays at the root as well. An image is
+  // the first one's alone.
   void gather(std::span<const Record> rows) const;
 
  private:

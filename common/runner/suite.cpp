@@ -18,7 +18,6 @@
 #include "common/runner/survey.hpp"
 #include "common/tune/tuned.hpp"
 #include "common/workload/precisions.hpp"
-#include "inputs/hdf5/hdf5.hpp"
 
 namespace dwarfbench {
 namespace {
@@ -123,7 +122,8 @@ class Suite {
       throw InputError("--save-output cannot go with --resume: the rows already held have no output");
     std::vector<std::string> in_use = options_.selection.inputs;
     in_use.push_back(options_.out);
-    require_writable(options_.save_output, in_use);
+    for (const PlannedCase& planned : plan_)
+      require_savable(options_.save_output, find_workload(planned.spec.workload), in_use);
   }
 
   void open_files() {

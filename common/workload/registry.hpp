@@ -47,6 +47,9 @@ struct WorkloadInfo {
   // The reader for delimited text that could be either an edge list or a table of points.
   bool reads_tables = false;
 
+  // The output is one array of rows and columns, in grey levels from 0 to 255, and so can be saved as PGM.
+  bool output_is_image = false;
+
   // The check fails when any one element is off by this fraction of its array's rms. The tests prove it.
   double detects = 0.01;
 

@@ -1,5 +1,3 @@
-#include <filesystem>
-
 #include "common/base/errors.hpp"
 #include "common/base/pending_file.hpp"
 #include "inputs/data/elements.hpp"
@@ -58,17 +56,7 @@ void write_array(hid_t group, const Dataset::Entry& entry, const std::string& co
 }  // namespace
 
 void require_writable(const std::string& path, const std::vector<std::string>& in_use) {
-  namespace fs = std::filesystem;
-  const PendingFile trial(path);
-  for (const std::string& other : in_use) {
-    if (!other.empty() &&
-        fs::weakly_canonical(fs::absolute(path)) == fs::weakly_canonical(fs::absolute(other))) {
-      throw InputError(path + ": would overwrite a file that this command also uses");
-    }
-  }
-  if (fs::exists(path) && fs::file_size(path) > 0 && !is_hdf5(path)) {
-    throw InputError(path + ": would overwrite a file that is not HDF5");
-  }
+  require_replaceable(path, in_use, "HDF5", is_hdf5);
 }
 
 void write_hdf5(const std::string& path, const std::vector<Hdf5Group>& groups) {
