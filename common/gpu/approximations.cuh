@@ -14,6 +14,7 @@ namespace dwarfbench {
 DWARFBENCH_APPROXIMATION(approximate_exp2, "ex2")
 DWARFBENCH_APPROXIMATION(approximate_log2, "lg2")
 DWARFBENCH_APPROXIMATION(approximate_sqrt, "sqrt")
+DWARFBENCH_APPROXIMATION(approximate_reciprocal, "rcp")
 DWARFBENCH_APPROXIMATION(approximate_sin, "sin")  // best within [-pi, pi], as is the cosine
 DWARFBENCH_APPROXIMATION(approximate_cos, "cos")
 
