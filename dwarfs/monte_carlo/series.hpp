@@ -41,6 +41,7 @@ template <class T> class SeriesMath {
 
  public:
   static T sqrt(T x) { return std::sqrt(x); }
+  static T reciprocal(T x) { return 1 / x; }
 
   // 2^x = 2^whole 2^rest, for results in the normal range.
   static T exp2(T x) {
