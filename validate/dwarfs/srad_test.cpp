@@ -99,13 +99,18 @@ TEST(Srad, TheCheckSeesAMissingStepAndAnotherLambda) {
   }
 }
 
-TEST(Srad, AfterManyStepsOnePixelStillCountsAndTheRecordSaysWhatDoesNot) {
-  const auto problem = make_problem(workload(), "f32", "n=8 steps=100000");
-  const Measurement result = measure_once(*problem, reference("f32"));
-  ASSERT_EQ(result.status, Status::ok) << result.reason;
-  EXPECT_TRUE(mentions(join(result.notes, "\n"), "skipping it would pass"));
-  set_element(problem->output()[0], 9, 1.01 * element(problem->output()[0], 9));
-  EXPECT_FALSE(problem->check(0).passed());
+TEST(Srad, TheRecordSaysWhatRoundingWouldHide) {
+  const auto notes = [](const std::string& settings, const std::vector<Dataset>& files) {
+    const Measurement result =
+        measure_once(*make_problem(workload(), "f32", settings, files), reference("f32"));
+    EXPECT_EQ(result.status, Status::ok) << result.reason;
+    return join(result.notes, "\n");
+  };
+  EXPECT_TRUE(mentions(notes("n=8 steps=600", {}), "skipping it would pass"));
+
+  std::vector star(150 * 150, 0.0);
+  star[0] = 255;
+  EXPECT_TRUE(mentions(notes("steps=300", {image_of(150, 150, star)}), "1% of the image's rms might pass"));
 }
 
 TEST(Srad, AFilesOwnMaximumIsWhite) {

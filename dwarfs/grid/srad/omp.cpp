@@ -33,13 +33,14 @@ template <class T> T log_of_one_plus(T u) {
 // The sum of term(0) to term(count - 1), in T over pieces that are too short to lose digits.
 template <class T, class Term> double sum_in_pieces(Index count, Term term) {
   constexpr Index piece = 512;
-  return with_best_isa([=](auto) {
+  return with_best_isa([&](auto) {
+    const Term own = term;  // a copy that no store can change, so that it stays in registers
     double total = 0;
     for (Index first = 0; first < count; first += piece) {
       const Index end = std::min(first + piece, count);
       T sum = 0;
 #pragma omp simd reduction(+ : sum)
-      for (Index i = first; i < end; ++i) sum += term(i);
+      for (Index i = first; i < end; ++i) sum += own(i);
       total += sum;
     }
     return total;
@@ -101,13 +102,14 @@ template <class T> class Band {
     copy[cols_] = copy[cols_ - 1];
   }
 
-  void find_coefficients(DenseView<T> u, Index row, Diffusivity<T> diffusivity) {
+  static void fill_coefficients(Around rows, Index cols, Diffusivity<T> diffusivity, T* __restrict c) {
+    for (Index col = 0; col < cols; ++col) c[col] = diffusivity(rows.here[col], rows.at(col));
+  }
+
+  void find_coefficients(DenseView<T> u, Index row, const Diffusivity<T>& diffusivity) {
     if (row + 1 < rows_.end) keep(u, row + 1, copy_of(row + 1));
     T* c = coefficients_of(row);
-    with_best_isa([=, rows = around(row), cols = cols_](auto) {
-#pragma omp simd
-      for (Index col = 0; col < cols; ++col) c[col] = diffusivity(rows.here[col], rows.at(col));
-    });
+    with_best_isa([&](auto) { fill_coefficients(around(row), cols_, diffusivity, c); });
     c[cols_] = 0;
   }
 

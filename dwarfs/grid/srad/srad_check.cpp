@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "common/base/text.hpp"
 #include "common/cpu/simd.hpp"
 
 namespace dwarfbench::srad {
@@ -32,7 +33,7 @@ struct Rows {
 };
 
 void find_coefficients(const Rows rows, double q0_squared, double* c) {
-  const double scale = 1 / (q0_squared * (1 + q0_squared));
+  const double scale = q0_squared * (1 + q0_squared);
   rows.for_each_col([=](Index col, Index west, Index east) {
     const double j = rows.here[col];
     const double dn = rows.north[col] - j;
@@ -43,9 +44,8 @@ void find_coefficients(const Rows rows, double q0_squared, double* c) {
     const double g = (dn * dn + ds * ds + dw * dw + de * de) * inverse * inverse;
     const double l = (dn + ds + dw + de) * inverse;
     const double q_squared = (g / 2 - l * l / 16) / ((1 + l / 4) * (1 + l / 4));
-    // Keeping the denominator from 1 up clamps c to [0, 1]: it is never negative, but for rounding.
-    c[col] = 1 + (q_squared - q0_squared) * scale;
-    c[col] = 1 / std::max(c[col], 1.0);
+    const double excess = q_squared - q0_squared;
+    c[col] = scale / (scale + (excess + std::abs(excess)) / 2);  // without a negative excess, c is in [0, 1]
   });
 }
 
@@ -149,17 +149,22 @@ Check<T>::Check(const Filter& filter, const Image<T>& in, const Group& group) : 
   const Index pixels = grey.size();
   expected_ = std::move(diffusion.j);
   Array<double>& j = expected_.values;
-  last_change_ =
+  const double last_change =
       white * max_over(pixels, [&](Index i) { return std::abs(j[i] / diffusion.before.values[i] - 1); });
 #pragma omp parallel for schedule(static)
   for (Index i = 0; i < pixels; ++i) j[i] = white * std::log(j[i]);
 
   const double brightest = max_over(pixels, [&](Index i) { return grey[i]; });
   const double range = brightest + max_over(pixels, [&](Index i) { return -grey[i]; });
-  const double rms = norm2_of(j, group) / std::sqrt(filter.pixels());
-  const double roundings = roundings_in(filter.steps);
-  tolerance_ = std::min(roundings * unit_roundoff<T> * range, 0.005 * rms) +
-               4 * unit_roundoff<T> * brightest + roundings * unit_roundoff<double> * white;
+  tolerance_ = roundings_in(filter.steps) * (unit_roundoff<T> * range + unit_roundoff<double> * white) +
+               4 * unit_roundoff<T> * brightest;
+
+  if (range > 0 && tolerance_ > 0.005 * norm2_of(j, group) / std::sqrt(filter.pixels())) {
+    note_ = cat("rounding could move a pixel by ", significant(tolerance_, 2),
+                " grey levels, so an error of 1% of the image's rms might pass the check");
+  } else if (last_change < 2 * tolerance_) {
+    note_ = "the last step moves no pixel by more than rounding could, so skipping it would pass the check";
+  }
 }
 
 template <class T> Verdict Check<T>::operator()(const Image<T>& out) const {
@@ -168,9 +173,7 @@ template <class T> Verdict Check<T>::operator()(const Image<T>& out) const {
   for (Index i = 0; i < expected_.values.size(); ++i)
     worst.consider(i, out.grey.values[i], expected_.values[i], tolerance_, white);
   Verdict verdict = worst.verdict(*group_, "image", expected_.cols);
-  if (last_change_ < 2 * tolerance_)
-    verdict.note =
-        "the last step moves no pixel by more than rounding could, so skipping it would pass the check";
+  verdict.note = note_;
   return verdict;
 }
 

@@ -14,8 +14,8 @@ template <class T> class Check {
  private:
   const Group* group_;
   Dense<double> expected_;
-  double tolerance_ = 0;    // in grey levels
-  double last_change_ = 0;  // likewise
+  double tolerance_ = 0;  // in grey levels
+  std::string note_;
 };
 
 }  // namespace dwarfbench::srad

@@ -47,8 +47,7 @@ template <class T> class Diffusivity {
 
   DWARFBENCH_HOST_DEVICE T operator()(T u, const Differences<T>& d) const {
     const auto [numerator, denominator] = unclamped(u, d);
-    const T c = numerator / denominator;
-    return c < 1 ? c : 1;
+    return numerator / (denominator > numerator ? denominator : numerator);
   }
 
  private:

@@ -72,7 +72,7 @@ const auto registered = add_workload<PhotonTransport, Problem, Check>({
     .rate_unit = "Gphoton/s",
     .params = params(),
     .sizes = {.tiny = "photons=5003",
-              .small = "photons=1000000",
+              .small = "photons=500000",
               .medium = "photons=10000000",
               .large = "photons=100000000"},
     .awkward = {"photons=1", "photons=33 slices=1 rings=1", "g=0.75 thickness=0.02 index=1 slices=7 rings=13",
