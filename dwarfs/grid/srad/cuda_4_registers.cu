@@ -11,7 +11,8 @@ namespace dwarfbench::srad {
 namespace {
 
 template <class T>
-__global__ void __launch_bounds__(Patch<T>::threads) step_patches(const __grid_constant__ FusedStep<T> step) {
+__global__ void __launch_bounds__(Patch<T>::threads, Patch<T>::resident)
+    step_patches(const __grid_constant__ FusedStep<T> step) {
   step.template report<Patch<T>::threads>(Patch<T>(step, blockIdx.x).advance());
 }
 

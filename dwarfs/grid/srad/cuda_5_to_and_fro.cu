@@ -11,7 +11,7 @@ namespace dwarfbench::srad {
 namespace {
 
 template <class T>
-__global__ void __launch_bounds__(Patch<T>::threads)
+__global__ void __launch_bounds__(Patch<T>::threads, Patch<T>::resident)
     step_to_and_fro(const __grid_constant__ FusedStep<T> step) {
   const unsigned stack = step.number % 2 == 0 ? gridDim.x - 1 - blockIdx.x : blockIdx.x;
   step.template report<Patch<T>::threads>(Patch<T>(step, stack).advance());

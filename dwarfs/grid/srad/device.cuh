@@ -9,7 +9,7 @@ namespace dwarfbench::srad {
 namespace {
 
 // Every thread of the block must call it.
-template <int Threads> __device__ void add_to_sum(double* sum, double own) {
+template <int Threads, class T> __device__ void add_to_sum(double* sum, T own) {
   const double total = block_total<Threads>(own);
   if (threadIdx.x == 0) atomicAdd(sum, total);
 }

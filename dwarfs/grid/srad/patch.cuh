@@ -9,12 +9,14 @@ namespace {
 
 // A lane holds a packet of each row. The first lane and the last hold the ghost zone, and store nothing.
 // A block is a stack of patches, a warp each.
-template <class T, int Height = sizeof(T) == 4 ? 12 : 8, int Warps = 4> class Patch {
+template <class T, int Height = 6, int Warps = 4> class Patch {
   using Row = Packet<T>;
   static constexpr int inner_cols = (warp_size - 2) * Row::size;
 
  public:
   static constexpr int threads = Warps * warp_size;
+  static constexpr int resident =
+      sizeof(T) == 4 ? 8 : 4;  // blocks; the compiler would take registers for two
 
   static unsigned blocks(DenseView<T> image) {
     return tiles_for(image.rows, image.cols, Warps * Height, inner_cols);
@@ -42,11 +44,12 @@ template <class T, int Height = sizeof(T) == 4 ? 12 : 8, int Warps = 4> class Pa
 #pragma unroll
     for (int row = 0; row < Height; ++row, output += step_.to.pitch) {
       const Line south = line_of(u[row + 1], u[row + 2], u[row + 3], diffusivity);
-      const Row next = diffuse(u[row + 1], here, south.c);
-      if (row < stored_rows) {
-        next.store_global(output);  // the last packet of a row may reach into its padding
-        for (int e = 0; e < Row::size; ++e) squares[e] += next[e] * next[e];
+      Row next;
+      for (int e = 0; e < Row::size; ++e) {
+        next[e] = u[row + 1][e] + step_.rate * (here.inflow[e] + south.upward[e]);
+        if (row < stored_rows) squares[e] += next[e] * next[e];
       }
+      if (row < stored_rows) next.store_global(output);  // a row's last packet may reach into its padding
       here = south;
     }
     T sum = 0;
@@ -55,39 +58,47 @@ template <class T, int Height = sizeof(T) == 4 ? 12 : 8, int Warps = 4> class Pa
   }
 
  private:
+  // What crosses an edge is the difference times the coefficient of the pixel below it, or to its right. One
+  // pixel's gain is the other's loss, so each is computed once.
   struct Line {
-    Differences<T> d[Row::size];
-    Row c;
+    Row inflow;  // over all but the lower edge
+    Row upward;  // what the row above gains from this one
   };
 
-  // All the loads are in flight at once. Beyond the image, they repeat its edge.
+  // All the loads are in flight at once. Beyond the image they take its nearest packet, and repeat its edge.
   __device__ void load(Row (&u)[Height + 3]) const {
-    if (col_ >= 0 && col_ + Row::size <= cols_ && top_ > 0 && top_ + Height + 2 <= rows_) {
-      const T* input = &step_.from(top_ - 1, col_);
+    const int first = clamped(col_, cols_) / Row::size * Row::size;
 #pragma unroll
-      for (int row = 0; row < Height + 3; ++row, input += step_.from.pitch) u[row] = Row::load(input);
-    } else {
+    for (int row = 0; row < Height + 3; ++row)
+      u[row] = Row::load(&step_.from(clamped(top_ - 1 + row, rows_), first));
+    if (col_ >= 0 && col_ + Row::size <= cols_) return;
+
+    const int edge = col_ < 0 ? 0 : cols_ - 1 - first;
 #pragma unroll
-      for (int row = 0; row < Height + 3; ++row) {
-        const T* input = &step_.from(clamped(top_ - 1 + row, rows_), 0);
-        for (int e = 0; e < Row::size; ++e) u[row][e] = input[clamped(col_ + e, cols_)];
-      }
+    for (int row = 0; row < Height + 3; ++row) {
+      for (int e = 1; e < Row::size; ++e) u[row][e] = e > edge ? u[row][e - 1] : u[row][e];
+      if (col_ >= cols_) u[row][0] = u[row][Row::size - 1];  // no other pixel of that lane reaches a result
     }
   }
 
-  // Only the two ends of a packet come from other lanes. Each difference serves two pixels, with either sign.
+  // Only the two ends of a packet come from other lanes.
   __device__ static Line line_of(const Row& north, const Row& here, const Row& south,
                                  const Diffusivity<T>& diffusivity) {
     const T beyond = __shfl_down_sync(all_lanes, here[0], 1);
+    T over_west = here[0] - __shfl_up_sync(all_lanes, here[Row::size - 1], 1);
     Line line;
-    T from_west = here[0] - __shfl_up_sync(all_lanes, here[Row::size - 1], 1);
+    T leftward[Row::size + 1];
 #pragma unroll
     for (int e = 0; e < Row::size; ++e) {
-      const T to_east = (e + 1 < Row::size ? here[e + 1] : beyond) - here[e];
-      line.d[e] = {-(here[e] - north[e]), south[e] - here[e], -from_west, to_east};
-      line.c[e] = coefficient(diffusivity, here[e], line.d[e]);
-      from_west = to_east;
+      const T over_north = here[e] - north[e];
+      const T east = (e + 1 < Row::size ? here[e + 1] : beyond) - here[e];
+      const T c = coefficient(diffusivity, here[e], {-over_north, south[e] - here[e], -over_west, east});
+      line.upward[e] = c * over_north;
+      leftward[e] = c * over_west;
+      over_west = east;
     }
+    leftward[Row::size] = __shfl_down_sync(all_lanes, leftward[0], 1);
+    for (int e = 0; e < Row::size; ++e) line.inflow[e] = leftward[e + 1] - leftward[e] - line.upward[e];
     return line;
   }
 
@@ -99,17 +110,6 @@ template <class T, int Height = sizeof(T) == 4 ? 12 : 8, int Warps = 4> class Pa
     } else {
       return diffusivity(u, d);
     }
-  }
-
-  __device__ Row diffuse(const Row& u, const Line& line, const Row& c_south) const {
-    const T c_beyond = __shfl_down_sync(all_lanes, line.c[0], 1);
-    Row next;
-#pragma unroll
-    for (int e = 0; e < Row::size; ++e) {
-      next[e] = diffused(u[e], line.d[e], line.c[e], c_south[e], e + 1 < Row::size ? line.c[e + 1] : c_beyond,
-                         step_.rate);
-    }
-    return next;
   }
 
   const FusedStep<T>& step_;

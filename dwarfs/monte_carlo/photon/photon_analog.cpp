@@ -22,15 +22,16 @@ double reflected_share(double incidence, double refraction, double from, double 
   return (across * across + along * along) / 2;
 }
 
+std::mt19937_64 generator_for(std::uint64_t seed, std::uint64_t batch) {
+  std::seed_seq seeds{seed, seed >> 32, check_salt, check_salt >> 32, batch};
+  return std::mt19937_64(seeds);
+}
+
 // A photon keeps its direction as two angles: one to the axis, which points down, and one around it.
 class Walker {
  public:
   Walker(const Experiment& experiment, const Tissue& tissue, Index batch)
-      : experiment_(experiment), tissue_(tissue) {
-    std::seed_seq seeds{tissue.seed, tissue.seed >> 32, check_salt, check_salt >> 32,
-                        static_cast<std::uint64_t>(batch)};
-    generator_.seed(seeds);
-  }
+      : experiment_(experiment), tissue_(tissue), generator_(generator_for(tissue.seed, batch)) {}
 
   Index events = 0;
 
@@ -127,7 +128,7 @@ class Walker {
 
   const Experiment& experiment_;
   const Tissue& tissue_;
-  std::mt19937_64 generator_;  // NOLINT(bugprone-random-generator-seed): the constructor seeds it
+  std::mt19937_64 generator_;
   int layer_ = 0;
   double top_ = 0;  // the layer's depth, from which z is measured
   double x_ = 0, y_ = 0, z_ = 0;
