@@ -51,6 +51,9 @@ struct WorkloadInfo {
   // sweep.
   bool adds_only_vectors = false;
 
+  // The output is one array of rows and columns, in grey levels from 0 to 255, and so can be saved as PGM.
+  bool output_is_image = false;
+
   // The check fails when any one element is off by this fraction of its array's rms. The tests prove it.
   double detects = 0.01;
 

@@ -4,13 +4,15 @@
 
 #include <array>
 #include <bit>
+#include <cmath>
+#include <cstdint>
 #include <limits>
 #include <numbers>
 #include <type_traits>
 
-#include "dwarfs/monte_carlo/options/random.hpp"
+#include "dwarfs/monte_carlo/point.hpp"
 
-namespace dwarfbench::options {
+namespace dwarfbench::monte_carlo {
 
 template <class T> class SeriesMath {
   static constexpr bool single = sizeof(T) == 4;
@@ -39,6 +41,7 @@ template <class T> class SeriesMath {
 
  public:
   static T sqrt(T x) { return std::sqrt(x); }
+  static T reciprocal(T x) { return 1 / x; }
 
   // 2^x = 2^whole 2^rest, for results in the normal range.
   static T exp2(T x) {
@@ -75,4 +78,4 @@ template <class T> class SeriesMath {
   }
 };
 
-}  // namespace dwarfbench::options
+}  // namespace dwarfbench::monte_carlo
