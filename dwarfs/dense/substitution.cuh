@@ -8,17 +8,18 @@
 namespace dwarfbench::dense {
 
 inline constexpr int triangle_side = 64;
-inline int solve_shape = 0;
+inline constexpr int substitution_threads = 128;
+inline constexpr int sides_per_block = 32;
 
-// Eight lanes share four right-hand sides, and keep every eighth element of each in registers. A warp has
+// Eight lanes share two right-hand sides, and keep every eighth element of each in registers. A warp has
 // four such groups. So it fills whole sectors, whether the sides are a matrix's rows or its columns.
 //
 // Solves L x = b, where L is the lower triangle of a block that lies by columns, and has ones on its diagonal
 // if Unit. load(side, i) gives b[i] of one of the `sides`, and store(side, i, value) takes x[i].
-template <bool Unit, int substitution_threads, int own_sides, class T, class Load, class Store>
+template <bool Unit, class T, class Load, class Store>
 __device__ void substitute(DenseView<const T> triangle, Index sides, Load load, Store store) {
   constexpr int lanes = 8, groups = warp_size / lanes, own_rows = triangle_side / lanes;
-  constexpr int sides_per_block = substitution_threads / lanes * own_sides;
+  constexpr int own_sides = sides_per_block * lanes / substitution_threads;
   __shared__ T below[triangle_side][triangle_side];  // by columns, with zeros on and above the diagonal
   __shared__ T reciprocals[triangle_side];
   const int order = static_cast<int>(triangle.rows);
@@ -36,7 +37,8 @@ __device__ void substitute(DenseView<const T> triangle, Index sides, Load load, 
 
   const int row = threadIdx.x % triangle_side;
 #pragma unroll 4
-  for (int col = threadIdx.x / triangle_side; col < triangle_side; col += substitution_threads / triangle_side) {
+  for (int col = threadIdx.x / triangle_side; col < triangle_side;
+       col += substitution_threads / triangle_side) {
     const bool inside = col < row && row < order;
     copy_async(&below[col][row], inside ? &triangle(col, row) : triangle.data, inside ? sizeof(T) : 0);
   }
@@ -69,10 +71,5 @@ __device__ void substitute(DenseView<const T> triangle, Index sides, Load load, 
     if (side < sides && i < order) store(side, i, Unit ? value : value * reciprocals[i]);
   });
 }
-
-#define BY_SHAPE(kernel, sides, stream, ...) \
-  if (sizeof(T) == 4 || dense::solve_shape == 0) kernel<128, 2><<<blocks_for(sides, 32), 128, 0, stream>>>(__VA_ARGS__); \
-  else if constexpr (sizeof(T) == 8) { if (dense::solve_shape == 1) kernel<256, 2><<<blocks_for(sides, 64), 256, 0, stream>>>(__VA_ARGS__); \
-  else kernel<128, 4><<<blocks_for(sides, 64), 128, 0, stream>>>(__VA_ARGS__); }
 
 }  // namespace dwarfbench::dense

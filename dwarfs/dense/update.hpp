@@ -17,8 +17,6 @@ template <class T> gemm::Multiplication<T> subtraction(DenseView<T> c, DenseView
 // blocks of an urgent stream.
 inline constexpr int none_but_yield = 0;
 
-inline Index fed_from = 64;
-
 // By the best of gemm's kernels for this card, precision and shape. Where it can, it keeps off `spare` of the
 // multiprocessors, for another stream's kernels to start on at once.
 template <class T>
@@ -28,8 +26,8 @@ void multiply_best(const gemm::Multiplication<T>& product, cudaStream_t stream, 
     // halves.
     const DenseView<T> c = product.c;
     const Index tiles = ceil_div(c.rows, 128) * ceil_div(c.cols, 128);
-    if (std::min(c.rows, c.cols) > 64 && tiles > fed_from && gemm::can_multiply_with_copy_engine(product)) {
-      const Index blocks = spare == none_but_yield ? tiles : spare < 0 ? round_up(tiles / (1 + product.upper_only) / -spare, 132) : current_gpu().multiprocessors - spare;
+    if (std::min(c.rows, c.cols) > 64 && tiles > 64 && gemm::can_multiply_with_copy_engine(product)) {
+      const Index blocks = spare == none_but_yield ? tiles : current_gpu().multiprocessors - spare;
       return gemm::multiply_with_copy_engine(product, blocks, stream);
     }
     if (gemm::can_multiply_on_tensor_cores()) return gemm::multiply_on_tensor_cores(product, stream);

@@ -15,9 +15,6 @@ template <class T> class Blocked : public OnDevice<T> {
   // Factors the panel, and fills its copy by rows.
   virtual void factor_panel(const Panel<T>& panel, cudaStream_t stream) = 0;
 
-  // How many multiprocessors the update of `cols` should leave to others.
-  virtual int spare_beside(Range /*cols*/) const { return dense::none_but_yield; }
-
   // `schedule` is one of those in schedules.cuh.
   template <class Schedule> void factor_all(const Schedule& schedule, cudaStream_t stream) {
     const auto panel_of = [&](Range cols) {
@@ -27,8 +24,7 @@ template <class T> class Blocked : public OnDevice<T> {
     schedule(
         this->n(), width_, stream, [&](Range cols, cudaStream_t on) { factor_panel(panel_of(cols), on); },
         [&](Range cols, Range right, cudaStream_t on) {
-          dense::multiply_best(panel_of(cols).update(cols, right), on,
-                               right.begin == cols.end ? dense::none_but_yield : spare_beside(right));
+          dense::multiply_best(panel_of(cols).update(cols, right), on);
         });
   }
 

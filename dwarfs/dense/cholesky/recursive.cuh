@@ -13,8 +13,8 @@ inline constexpr int diagonal_threads = diagonal_groups * leaf_width;
 __device__ inline double inverse_root(double x) { return rsqrt(x); }
 __device__ inline float inverse_root(float x) { return 1 / sqrtf(x); }  // rsqrtf() is less accurate
 
-// One block factors a diagonal block. A thread keeps every fourth entry of a row in registers. When a column is
-// complete, its owners publish it as it is, and one barrier later all scale and subtract it.
+// One block factors a diagonal block. A thread keeps every fourth entry of a row in registers. When a column
+// is complete, its owners publish it as it is, and one barrier later all scale and subtract it.
 template <class T>
 __global__ void __launch_bounds__(diagonal_threads)
     factor_diagonal(DenseView<T> a, Index first, int* failed_pivot) {
@@ -56,10 +56,10 @@ __global__ void __launch_bounds__(diagonal_threads)
 }
 
 // L21 = A21 L11'^-1, stored in place and by rows. Each row is a right-hand side.
-template <int Th, int Si, class T>
-__global__ void __launch_bounds__(Th)
+template <class T>
+__global__ void __launch_bounds__(dense::substitution_threads)
     solve_below(DenseView<const T> triangle, DenseView<T> below, DenseView<T> by_rows) {
-  dense::substitute<false, Th, Si>(
+  dense::substitute<false>(
       triangle, below.cols, [&](Index row, int col) { return below(col, row); },
       [&](Index row, int col, T value) { below(col, row) = by_rows(row, col) = value; });
 }
@@ -75,7 +75,8 @@ template <class T> class Recursive : public Blocked<T> {
       factor_diagonal<<<1, diagonal_threads, 0, stream>>>(diagonal, cols.begin, this->failed_pivot_.data());
       const Range rows{cols.end, this->n()};
       if (rows.size() == 0) return;
-      BY_SHAPE(solve_below, rows.size(), stream, diagonal.read_only(), block_of(panel.a, rows, cols), panel.copy_of(rows, cols));
+      solve_below<<<blocks_for(rows.size(), dense::sides_per_block), dense::substitution_threads, 0,
+                    stream>>>(diagonal.read_only(), block_of(panel.a, rows, cols), panel.copy_of(rows, cols));
     };
     dense::by_halves(panel.cols, leaf_width, factor_leaf, [&](Halves cols) {
       dense::multiply_best(panel.update(cols.first, cols.second), stream);

@@ -1,34 +1,26 @@
 // f64 blocks that stay, for the short products that update a factorization.
 //
-// A block of cuda-14-tensor-fed fills its pipeline, multiplies, and stores. Where k is a few hundred, the first
-// and last of those leave the tensor cores idle for a tenth of the time, and for more if C must be read too.
-// Here a block takes tile after tile, so the producer runs ahead into the next one, and C is read a row at a
-// time during the first stages. In Nsight Compute, watch the tensor pipe stay full at k = 512.
+// A block of cuda-14-tensor-fed fills its pipeline, multiplies, and stores. Where k is only a few hundred,
+// the tensor cores' wait through the first and last of those begins to count, and more so if C must be read
+// too. Here a block takes tile after tile, so the producer runs ahead into the next one, and C is read a row
+// at a time during the first stages. In Nsight Compute, watch the tensor pipe stay full at k = 384.
 
 #include "dwarfs/dense/gemm/bands.cuh"
 #include "dwarfs/dense/gemm/fragments.cuh"
 #include "dwarfs/dense/gemm/multiply.hpp"
 #include "dwarfs/dense/gemm/warpgroups.cuh"
 
-#ifndef DEPTH
-#define DEPTH 24
-#define STAGES 4
-#endif
-#ifndef STAGGER
-#define STAGGER 0
-#endif
-
 namespace dwarfbench::gemm {
 namespace {
 
-constexpr int tile_cols = 128, depth = DEPTH;
+constexpr int tile_cols = 128, depth = 24;
 
 struct Stage {
   PlainBox<double, tile_rows, depth + 4> a;
   PlainBox<double, depth, tile_cols + 4> b;
 };
 
-using Stages = Ring<Stage, STAGES>;
+using Stages = Ring<Stage>;
 
 struct Update {
   TensorMap<decltype(Stage::a)> a;
@@ -46,18 +38,13 @@ __device__ void update_tile(Stages& ring, unsigned& turn, const Update& u, Corne
   constexpr int rows = 8, across = 4;
   Fragments<rows / 2, across> mine(tile_cols);
   const DenseView<double> c = mine.share_of(u.c, corner);
-  const bool on_the_way = u.c_in_sums != 0 && u.steps >= rows && __all_sync(all_lanes, mine.moves_by_packets(c));
+  const bool on_the_way =
+      u.c_in_sums != 0 && u.steps >= rows && __all_sync(all_lanes, mine.moves_by_packets(c));
   const int reading_steps = on_the_way ? rows : 0;
   const auto multiply = [&] {
     const Stage& stage = ring.await(turn);
-#ifdef LATE
-    if (turn > 0) ring.release(turn - 1);
-    mine.add_product<depth>(stage.a.at, stage.b.at);
-    ++turn;
-#else
     mine.add_product<depth>(stage.a.at, stage.b.at);
     ring.release_after_loads(turn++);
-#endif
   };
 
 #pragma unroll 1
@@ -97,9 +84,7 @@ __global__ void __launch_bounds__(specialized_threads, 1)
     }
   };
   specialize([&] { for_each_tile(fetch_tile); },
-             [&] {
-               if (STAGGER > 0 && threadIdx.x >= warpgroup_size) { ring.await(0); const long long t = clock64(); while (clock64() < t + STAGGER) {} }
-               for_each_tile([&](Corner corner) { update_tile(ring, turn, u, corner); }); });
+             [&] { for_each_tile([&](Corner corner) { update_tile(ring, turn, u, corner); }); });
 #endif
 }
 

@@ -12,8 +12,8 @@ inline constexpr int tile_rows = 128;
 inline constexpr int multipliers = 8 * warp_size;
 
 // Stages that are used in turn. Whoever fills or reads them counts the turns, from 0.
-template <class Stage, int Size = 4> struct Ring {
-  static constexpr int size = Size;
+template <class Stage> struct Ring {
+  static constexpr int size = 4;
   static constexpr std::size_t shared_bytes =
       size * sizeof(Stage) + 2048;  // with barriers, and room to align
 

@@ -9,10 +9,10 @@
 
 namespace dwarfbench::lu {
 
-template <int Th, int Si, class T>
-__global__ void __launch_bounds__(Th)
+template <class T>
+__global__ void __launch_bounds__(dense::substitution_threads)
     solve_for_u(DenseView<const T> triangle, DenseView<T> sides) {
-  dense::substitute<true, Th, Si>(
+  dense::substitute<true>(
       triangle, sides.rows, [&](Index col, int row) { return sides(col, row); },
       [&](Index col, int row, T value) { sides(col, row) = value; });
 }
@@ -23,7 +23,8 @@ void eliminate_on_gpu(DenseView<T> a, Range factored, Range cols, cudaStream_t s
   eliminate(
       a, factored, cols, dense::triangle_side,
       [&](DenseView<const T> triangle, DenseView<T> sides) {
-        BY_SHAPE(solve_for_u, sides.rows, stream, triangle, sides);
+        solve_for_u<<<blocks_for(sides.rows, dense::sides_per_block), dense::substitution_threads, 0,
+                      stream>>>(triangle, sides);
       },
       [&](const gemm::Multiplication<T>& product) { dense::multiply_best(product, stream, spare); });
 }

@@ -21,7 +21,7 @@ const auto registered = add_rung<Lu, InTurn>({
     .techniques = {Technique::kernel_fusion, Technique::register_blocking,
                    Technique::inter_block_synchronization},
     .kernels = {"factor_leaf", "trace_moves", "exchange_rows", "solve_for_u"},
-    .tunables = {{"width", {768, 384, 512, 1024}}},
+    .tunables = {{"width", {1024, 384, 512, 768}}},
     .unit = ComputeUnit::tensor_in_f64,
 });
 

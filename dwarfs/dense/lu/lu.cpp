@@ -39,7 +39,7 @@ const auto registered = add_workload<Lu, Problem, Check>({
     .rate_unit = "GFLOP/s",
     .params = {{.name = "n", .help = "rows and columns of A", .generator = true}},
     .sizes = {.tiny = "n=101", .small = "n=1536", .medium = "n=8192", .large = "n=16384"},
-    .awkward = {"n=1", "n=2", "n=31", "n=33", "n=64", "n=257", "n=770", "n=1601"},
+    .awkward = {"n=1", "n=2", "n=31", "n=33", "n=64", "n=257", "n=770", "n=2203"},
     .reads_tables = true,
 });
 

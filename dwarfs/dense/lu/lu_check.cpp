@@ -38,7 +38,8 @@ template <class T> std::optional<Index> vanishing_pivot(DenseView<const T> facto
     return std::sqrt(squares);
   });
   for (Index k = 0; k < n; ++k) {
-    if (std::isfinite(cancelled[k]) && std::abs(factors(k, k)) <= dense::next_to_nothing<T>(n) * cancelled[k]) return k;
+    if (std::isfinite(cancelled[k]) && std::abs(factors(k, k)) <= dense::next_to_nothing<T>(n) * cancelled[k])
+      return k;
   }
   return std::nullopt;
 }

@@ -7,9 +7,8 @@
 
 namespace dwarfbench::lu {
 
-inline int leaf_blocks = 32;
-inline int least_threads = 128;
-inline bool cooperative = true;
+// As many as one warp watches at once, unless the leaf is too tall for that.
+inline constexpr int leaf_blocks = warp_size;
 
 template <class T> class Recursive : public Blocked<T> {
  public:
@@ -24,17 +23,15 @@ template <class T> class Recursive : public Blocked<T> {
   }
 
  private:
-  // Blocks wait for each other, so the launch is cooperative. Small blocks take their steps sooner, as long
-  // as a warp can watch them all at once.
+  // Blocks wait for each other, so the launch is cooperative. The smaller they are, the sooner a step ends.
   void launch_leaf(Range cols, Range panel, cudaStream_t stream) {
     const Index height = this->n() - cols.begin;
-    const Index threads = std::clamp<Index>(round_up(ceil_div(height, leaf_blocks), 4 * warp_size),
-                                            least_threads, most_leaf_threads);
+    const Index threads =
+        std::min<Index>(round_up(ceil_div(height, leaf_blocks), 4 * warp_size), most_leaf_threads);
     const unsigned blocks = blocks_for(height, threads);
     if (blocks > most_blocks_) return factor_by_columns(this->columns(), cols, panel, this->pivots(), stream);
     Leaf<T> leaf{this->columns(), cols, panel, this->pivots(), {letters_.data()}};
     void* arguments[] = {&leaf};
-    if (!cooperative) return factor_leaf<T><<<blocks, threads, 0, stream>>>(leaf);
     CUDA_CHECK(cudaLaunchCooperativeKernel(factor_leaf<T>, blocks, threads, arguments, 0, stream));
   }
 
