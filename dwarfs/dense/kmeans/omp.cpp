@@ -72,6 +72,7 @@ void assign_batch(DenseView<const T> batch, const Centroids<T>& centroids, T* tu
   T point_square[size] = {};
   for (Index col = 0; col < batch.cols; ++col) {
     T* line = turned + col * size;
+#pragma GCC unroll 8
     for (Index i = 0; i < batch.rows; ++i) line[i] = batch(i, col);
   }
   for (Index col = 0; col < batch.cols; ++col) {
@@ -106,7 +107,7 @@ void assign_batch(DenseView<const T> batch, const Centroids<T>& centroids, T* tu
         const T score = scores[j][i];
         const T leader = best[i];
         const T loser = score < leader ? score : leader;
-        winner[i] = score > leader ? first + j : winner[i];
+        winner[i] = std::max(winner[i], score > leader ? first + j : 0);  // a plain choice becomes a branch
         best[i] = score > leader ? score : leader;
         second[i] = loser > second[i] ? loser : second[i];
       }
@@ -134,6 +135,8 @@ void assign_and_add(DenseView<const T> points, const Centroids<T>& centroids, La
     for (Index i = rows.begin; i < rows.end; ++i) {
       double* sums = &totals(labels[i], 0);
       const T* point = &points(i, 0);
+      const T* later = &points(std::min(i + 2 * size, points.rows - 1), 0);
+      for (Index col = 0; col < points.cols; col += 64 / sizeof(T)) __builtin_prefetch(later + col, 0, 2);
 #pragma omp simd
       for (Index col = 0; col < points.cols; ++col) sums[col] += point[col];
       ++sums[points.cols];

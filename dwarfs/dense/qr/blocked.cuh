@@ -42,8 +42,8 @@ __global__ void __launch_bounds__(widest_panel)
 template <class T> struct Lane {
   cudaStream_t stream;
   std::span<T> room;
-  int spare = dense::none_but_yield;  // multiprocessors, as for multiply_best
-  int spare_long = 0;
+  int spare = dense::none_but_yield;  // multiprocessors that the second product keeps off, if it can
+  int spare_long = 0;                 // and the first
 };
 
 template <class T> class Blocked : public OnDevice<T> {

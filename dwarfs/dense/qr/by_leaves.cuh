@@ -23,13 +23,16 @@ __global__ void __launch_bounds__(leaf_threads)
   slices.first(blockIdx.x, lane_id()) = solve_for_weight(sum, gram, tau);
 }
 
+// A leaf's block hears from this many others in one trip through L2.
+inline constexpr int few_blocks = 32;
+
 template <class T> class ByLeaves : public Sliced<T> {
  public:
   using Sliced<T>::Sliced;
 
  protected:
   // Threads with fewer rows finish a column sooner, as long as there are few blocks to hear from.
-  static int rows_per_thread(Index height) { return blocks_with(height, 4) <= 32 ? 4 : 8; }
+  static int rows_per_thread(Index height) { return blocks_with(height, 4) <= few_blocks ? 4 : 8; }
   static Index blocks_with(Index height, int rows) {
     return ceil_div(height, leaf_warps * lanes_down * rows);
   }

@@ -9,8 +9,6 @@
 namespace dwarfbench::qr {
 namespace {
 
-int spare_count = 32, long_below = 0, short_below = 0;
-
 template <class T> struct Ahead : ByLeaves<T> {
   using ByLeaves<T>::ByLeaves;
 
@@ -21,11 +19,15 @@ template <class T> struct Ahead : ByLeaves<T> {
         [&](Range panel, Range cols, cudaStream_t on) { this->update(panel, cols, lane_for(panel, on)); });
   }
 
+  // The products keep off as many multiprocessors as a leaf has blocks, unless that is over a quarter of the
+  // card. While the columns are long, the second product alone lasts as long as the panel.
   Lane<T> lane_for(Range panel, cudaStream_t stream) const {
     if (look_ahead.is_urgent(stream)) return {stream, std::span(urgent_room.data(), urgent_room.size())};
-    const Index height = this->n() - panel.begin;
-    return {stream, this->room(), height < short_below ? spare_count : 0,
-            height < long_below ? spare_count : 0};
+    const Index height = this->n() - panel.end;
+    const Index blocks = std::max(this->leaf_blocks(height), Index{few_blocks});
+    if (4 * blocks > current_gpu().multiprocessors) return {stream, this->room()};
+    const auto spare = static_cast<int>(blocks);
+    return {stream, this->room(), spare, height < 8192 ? spare : 0};
   }
 
   dense::LookAhead look_ahead;

@@ -1,7 +1,9 @@
 // Panels whose reflectors are applied together, by gemm's kernel (householder.hpp).
 //
-// A panel is made of leaves that stay in the cores' caches. The threads share out a leaf's rows, and meet
-// once for each column. They also share out the rows of any product that is long and has a small result.
+// A panel is halved down to leaves that stay in the cores' caches. The threads share out a leaf's rows, and
+// meet once for each column. They also share out the rows of any product that is long and has a small result.
+//
+// A region has all the threads or one: GCC's runtime ends those that a smaller team leaves out.
 
 #include <omp.h>
 
@@ -14,9 +16,7 @@ namespace {
 
 constexpr Index leaf_width = 16;
 
-int threads_for(Index rows) {
-  return static_cast<int>(std::clamp<Index>(rows / 256, 1, omp_get_max_threads()));
-}
+bool is_worth_sharing(Index rows) { return rows >= std::max(1024, 64 * omp_get_max_threads()); }
 
 // What a thread knows of one column, and of those after it.
 struct alignas(64) Report {
@@ -47,9 +47,9 @@ template <class T> void reflect_rows(DenseView<T> leaf, Index j, Range tail, dou
 
 // Two sets of reports take turns, so one barrier a column is enough.
 template <class T> void factor_leaf(DenseView<T> leaf, T* tau) {
-  const int most_threads = threads_for(leaf.cols);
+  const int most_threads = omp_get_max_threads();
   std::vector<Report> both_sets(2 * most_threads);
-#pragma omp parallel num_threads(most_threads)
+#pragma omp parallel if (is_worth_sharing(leaf.cols))
   {
     const int thread = omp_get_thread_num();
     const Range mine = share_of(leaf.cols, thread, omp_get_num_threads());
@@ -78,7 +78,7 @@ template <class T> void factor_leaf(DenseView<T> leaf, T* tau) {
 
 // Turns each row of products with V into the weights of V's columns.
 template <class T> void solve_for_weights(DenseView<T> products, DenseView<T> gram, const T* tau) {
-#pragma omp parallel for schedule(static) if (products.rows * products.cols > 16384)
+#pragma omp parallel for schedule(static) if (products.rows * products.cols > 1024)
   for (Index row = 0; row < products.rows; ++row) {
     with_best_isa([&](auto /*isa*/) {
       T* y = &products(row, 0);
@@ -117,7 +117,7 @@ template <class T> class Reference : public CpuVariant<Qr, T> {
   Vectors<T> write_out(DenseView<T> panel) {
     const Vectors<T> v{shaped(by_columns_, panel.rows, panel.cols), shaped(by_rows_, panel.cols, panel.rows)};
     constexpr Index strip = 32;
-#pragma omp parallel for schedule(static) num_threads(threads_for(panel.cols))
+#pragma omp parallel for schedule(static) if (panel.cols > 256)
     for (Index first = 0; first < panel.cols; first += strip) {
       for (Index col = 0; col < panel.rows; ++col) {
         for (Index row = first; row < std::min(first + strip, panel.cols); ++row)
@@ -127,27 +127,38 @@ template <class T> class Reference : public CpuVariant<Qr, T> {
     return v;
   }
 
-  // C = A B. Where C is small, each thread multiplies a slice of the long side by itself.
+  // C = A B, where B is no wider than a panel. That leaves gemm too few blocks to share out, so each thread
+  // multiplies by itself: some of the rows, or where those are few, a slice of the sums.
   void multiply_long(DenseView<T> a, DenseView<T> b, DenseView<T> c) {
-    const int slices = c.rows <= width_ ? threads_for(a.cols) : 1;
-    if (slices == 1) return multiply_({1, a.read_only(), b.read_only(), 0, c});
+    const auto multiply_part = [&](Range rows, Range terms, T* to) {
+      own_multiply_[omp_get_thread_num()]({1,
+                                           a.part(rows, terms).read_only(),
+                                           b.part(terms, {0, b.cols}).read_only(),
+                                           0,
+                                           {to, rows.size(), c.cols, c.cols}});
+    };
+    if (c.rows > width_) {
+      const Index parts = round_up(ceil_div(c.rows, 384), threads_);
+#pragma omp parallel for schedule(dynamic) num_threads(threads_)
+      for (Index part = 0; part < parts; ++part) {
+        const Range rows = share_of(c.rows, part, parts);
+        multiply_part(rows, {0, a.cols}, &c(rows.begin, 0));
+      }
+      return;
+    }
     const Index size = c.rows * c.cols;
-#pragma omp parallel num_threads(slices)
+    const Index slices = std::clamp<Index>(a.cols / 64, 1, threads_);
+#pragma omp parallel num_threads(threads_)
     {
 #pragma omp for schedule(static)
-      for (int slice = 0; slice < slices; ++slice) {
-        const Range terms = share_of(a.cols, slice, slices);
-        own_multiply_[slice]({1,
-                              a.part({0, a.rows}, terms).read_only(),
-                              b.part(terms, {0, b.cols}).read_only(),
-                              0,
-                              {&partial_[slice * size], c.rows, c.cols, c.cols}});
-      }
+      for (Index slice = 0; slice < slices; ++slice)
+        multiply_part({0, c.rows}, share_of(a.cols, slice, slices), &partial_[slice * size]);
 #pragma omp for schedule(static)
-      for (Index i = 0; i < size; ++i) {
-        T sum = 0;
-        for (int slice = 0; slice < slices; ++slice) sum += partial_[slice * size + i];
-        c.data[i] = sum;
+      for (Index row = 0; row < c.rows; ++row) {
+        std::fill_n(&c(row, 0), c.cols, T{0});
+        for (Index slice = 0; slice < slices; ++slice) {
+          for (Index col = 0; col < c.cols; ++col) c(row, col) += partial_[slice * size + row * c.cols + col];
+        }
       }
     }
   }
@@ -167,13 +178,14 @@ template <class T> class Reference : public CpuVariant<Qr, T> {
 
   Index n_;
   Index width_;
+  int threads_ = omp_get_max_threads();
   Array<T> by_columns_{n_ * width_};
   Array<T> by_rows_{n_ * width_};
   Array<T> weights_{n_ * width_};
   Array<T> gram_{width_ * width_};
-  Array<T> partial_{threads_for(n_) * width_ * width_};
+  Array<T> partial_{threads_ * width_ * width_};
   gemm::CpuMultiplier<T> multiply_;
-  std::vector<gemm::CpuMultiplier<T>> own_multiply_ = std::vector<gemm::CpuMultiplier<T>>(threads_for(n_));
+  std::vector<gemm::CpuMultiplier<T>> own_multiply_ = std::vector<gemm::CpuMultiplier<T>>(threads_);
 };
 
 const auto registered = add_reference<Qr, Reference>({
