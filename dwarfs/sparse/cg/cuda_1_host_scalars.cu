@@ -1,6 +1,6 @@
 // The textbook's iteration, a kernel a line, with the scalars on the host.
 //
-// The product is spmv's best for the matrix, here as on the next three rungs. Each of the three dot products
+// The product is spmv's best for the matrix, here as on the next two rungs. Each of the three dot products
 // is copied back, and the card stands idle while the host waits, divides and launches. In Nsight Systems, see
 // three gaps in every iteration.
 

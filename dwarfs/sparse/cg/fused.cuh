@@ -20,7 +20,7 @@ __global__ void __launch_bounds__(threads)
     update_residual(Vectors<T> v, Scalars* scalars, Tally tally, Stopping stopping, Send send) {
   const auto alpha = static_cast<T>(scalars->rz / scalars->pq);
   Norms norms{};
-  for (Index i = last_own(v.n); i >= 0; i -= grid_threads()) norms = norms + v.update(i, alpha);
+  for (Index i = global_thread(); i < v.n; i += grid_threads()) norms = norms + v.update(i, alpha);
   tally.add_up(norms, [=](Norms total) {
     record_update(*scalars, total);
     send(scalars->is_over(stopping));

@@ -14,13 +14,6 @@ namespace {
 
 constexpr int threads = 256;
 
-// The last element that this thread meets in striding over n, or -1. A pass that goes backwards from there
-// starts with what the pass before it left in L2, and ends where the next one starts.
-__device__ inline Index last_own(Index n) {
-  const Index first = global_thread();
-  return first < n ? first + (n - 1 - first) / grid_threads() * grid_threads() : -1;
-}
-
 template <int Threads> __device__ double total_in_block(double own) { return block_total<Threads>(own); }
 
 template <int Threads> __device__ Norms total_in_block(Norms own) {

@@ -1,7 +1,7 @@
 // The whole solve is one kernel.
 //
-// A graph still starts every block anew three times an iteration, and each sum waits for a last block. Here
-// the blocks stay, and meet at a barrier across the grid. After it, every block adds up all the blocks' sums
+// The host still launches three kernels an iteration, and cannot keep up where they are short. Here the
+// blocks stay, and meet at a barrier across the grid. After it, every block adds up all the blocks' sums
 // for itself, so the scalars never leave the registers. The product is inside the kernel, so only narrow
 // slices will do. In Nsight Compute, see what is left of the gaps as warps stalled at a barrier.
 
@@ -15,6 +15,13 @@ namespace dwarfbench::cg {
 namespace {
 
 constexpr int block_threads = 512;
+
+// Left to itself the compiler takes 64 registers, and half the threads keep too few loads in flight.
+#if __CUDA_ARCH__ >= 800
+constexpr int blocks_together = 3;
+#else
+constexpr int blocks_together = 2;
+#endif
 
 // The two kinds of sum take turns, so no block writes where a slower one still reads.
 struct BlockSums {
@@ -32,7 +39,7 @@ template <class Sum> __device__ Sum total_in_grid(Sum own, Sum* of_block) {
 
 // A thread keeps the same rows throughout, so of all the vectors only p passes between threads.
 template <class T, class Offset>
-__global__ void __launch_bounds__(block_threads)
+__global__ void __launch_bounds__(block_threads, blocks_together)
     whole_solve(spmv::NarrowView<T, Offset> a, Vectors<T> v, BlockSums sums, Stopping stopping,
                 Scalars* last) {
   Norms norms{};
@@ -50,7 +57,7 @@ __global__ void __launch_bounds__(block_threads)
 
     const auto alpha = static_cast<T>(s.rz / s.pq);
     norms = {};
-    for (Index i = last_own(v.n); i >= 0; i -= grid_threads()) norms = norms + v.update(i, alpha);
+    for (Index i = global_thread(); i < v.n; i += grid_threads()) norms = norms + v.update(i, alpha);
     record_update(s, total_in_grid(norms, sums.norms));
 
     const auto beta = static_cast<T>(s.beta());
@@ -92,7 +99,7 @@ template <class T> class Persistent : public OnDevice<T> {
 };
 
 const auto registered = add_rung<Cg, Persistent>({
-    .name = "cuda-5-persistent",
+    .name = "cuda-4-persistent",
     .idea = "the whole solve in one kernel, with barriers across the grid",
     .techniques = {Technique::inter_block_synchronization, Technique::kernel_fusion},
     .kernels = {"whole_solve"},
