@@ -16,7 +16,7 @@ namespace {
 
 constexpr int block_threads = 512;
 
-// Left to itself the compiler takes 64 registers, and half the threads keep too few loads in flight.
+// Left to itself the compiler takes 64 registers, which leaves room for only two blocks.
 #if __CUDA_ARCH__ >= 800
 constexpr int blocks_together = 3;
 #else
