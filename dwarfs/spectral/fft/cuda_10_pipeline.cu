@@ -23,7 +23,7 @@ struct Schedule {
 
 // Even tickets are for the first pass. A block waits only for earlier tickets, whose blocks have started, so
 // neither the order in which blocks start nor their number can cause a deadlock.
-template <class T, int First, int Second, class Slab = SlabTiles<T, First, Second>>
+template <class T, class Slab>
 __global__ void __launch_bounds__(Slab::threads, most_threads<T>(Slab::points) / Slab::threads)
     pipelined_passes(Slab slab, Schedule schedule, const Complex<T>* in, Complex<T>* out) {
   __shared__ int ticket;
@@ -47,9 +47,10 @@ __global__ void __launch_bounds__(Slab::threads, most_threads<T>(Slab::points) /
 }
 
 // Empty if the card has too little shared memory or L2.
-template <class T, int First, int Second> Step<T> pipeline_step(const Pass& first, bool inverse) {
-  using Slab = SlabTiles<T, First, Second>;
-  const auto kernel = pipelined_passes<T, First, Second>;
+template <class T, int First, int Second, int Longest = First>
+Step<T> pipeline_step(const Pass& first, bool inverse) {
+  using Slab = SlabTiles<T, First, Second, Longest>;
+  const auto kernel = pipelined_passes<T, Slab>;
   if (Slab::shared_bytes >= current_gpu().shared_bytes_per_block) return {};
   allow_shared_memory(kernel, Slab::shared_bytes);
 
@@ -78,6 +79,8 @@ template <class T> Step<T> first_two_passes(const std::vector<Pass>& passes, boo
     return passes[0].radix == first && passes[1].radix == second;
   };
   if (are(256, 256)) return pipeline_step<T, 256, 256>(passes[0], inverse);
+  // A plane's first pass reads rows, so its tiles may be smaller, and more of them overlap on an SM.
+  if (are(512, 256) && passes[0].is_last()) return pipeline_step<T, 512, 256, 256>(passes[0], inverse);
   if (are(512, 256)) return pipeline_step<T, 512, 256>(passes[0], inverse);
   if (are(512, 512)) return pipeline_step<T, 512, 512>(passes[0], inverse);
   if (are(1024, 512)) return pipeline_step<T, 1024, 512>(passes[0], inverse);

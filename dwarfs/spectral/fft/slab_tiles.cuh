@@ -7,11 +7,11 @@
 namespace dwarfbench::fft {
 
 // The first pass transforms Second lines of First points, and writes them as rows. The second transforms the
-// columns of that matrix in place.
-template <class T, int First, int Second> struct SlabTiles {
+// columns of that matrix in place. Columns of up to Longest points make a tile at least a cache line wide.
+template <class T, int First, int Second, int Longest = First> struct SlabTiles {
   static_assert(First >= Second);
-  static constexpr int points = 256 / sizeof(Complex<T>);               // of a thread
-  static constexpr int tile_points = First * 128 / sizeof(Complex<T>);  // at least a cache line wide
+  static constexpr int points = 256 / sizeof(Complex<T>);  // of a thread
+  static constexpr int tile_points = Longest * 128 / sizeof(Complex<T>);
   static constexpr int threads = tile_points / points;
   static constexpr int tiles = First * Second / tile_points;  // of a pass
 

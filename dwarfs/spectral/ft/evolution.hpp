@@ -31,7 +31,7 @@ struct Decay {
   const double* z;
 
   // Steps count from 0.
-  static Decay of_step(const Box& box, const double* tables, int step) {
+  DWARFBENCH_HOST_DEVICE static Decay of_step(const Box& box, const double* tables, int step) {
     const double* x = tables + Index{step} * (box.nx + box.ny + box.nz);
     return {x, x + box.nx, x + box.nx + box.ny};
   }

@@ -156,9 +156,10 @@ const auto registered = add_workload<Ft, Problem, Check>({
               .medium = "class=A",
               .large = "class=B"},
     .awkward = {"nx=1 ny=1 nz=1 steps=2", "nx=1 ny=1 nz=64", "nx=37 ny=1 nz=16 steps=1",
-                "nx=6 ny=15 nz=11 alpha=0.001", "nx=3 ny=7 nz=128 alpha=0", "nx=5 ny=5 nz=256 alpha=1",
-                "nx=2 ny=9 nz=512 steps=2", "nx=11 ny=1 nz=1024 steps=2", "nx=1 ny=3 nz=4096 steps=2",
-                "nx=2 ny=1031 nz=3 steps=2", "nx=4 ny=2 nz=16 steps=1000", "nx=256 ny=256 nz=3 steps=2"},
+                "nx=6 ny=15 nz=11 alpha=0.001", "nx=6 ny=7 nz=128 alpha=0 steps=7",
+                "nx=5 ny=5 nz=256 alpha=1", "nx=2 ny=9 nz=512 steps=2", "nx=11 ny=1 nz=1024 steps=2",
+                "nx=1 ny=3 nz=4096 steps=2", "nx=2 ny=1031 nz=3 steps=2", "nx=4 ny=2 nz=16 steps=1000",
+                "nx=512 ny=256 nz=3 steps=2"},
     .settle = settle,
 });
 
