@@ -1,9 +1,9 @@
 // Coalesced stores.
 //
 // When a thread's four columns are neighbours, one store of the warp writes every fourth element, and each
-// sector is written four times. Here its columns lie a warp apart, and a store fills whole sectors. A point
-// is stored once for all the atoms, so the time gains only where they are few: try atoms=8. In Nsight
-// Compute, watch the sectors per store request fall from 16 to 4 in f32.
+// sector is written four times. Here its columns lie a warp apart, and a store fills whole sectors. On cards
+// without caches that mattered. Now L2 merges the pieces, and a point is stored once for all the atoms, so
+// the time stays as it was. In Nsight Compute, watch the sectors per store request fall from 16 to 4 in f32.
 
 #include "common/gpu/rsqrt.cuh"
 #include "dwarfs/nbody/coulomb/patch.cuh"

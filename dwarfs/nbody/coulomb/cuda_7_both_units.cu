@@ -1,7 +1,7 @@
 // Some of the roots from the FMA units.
 //
 // The special function unit takes eight cycles over a warp's roots, and the rest of an interaction fills
-// hardly more than two of those eight issue slots. So a few of a thread's sixteen points take their roots
+// little more than two of those eight issue slots. So a few of a thread's sixteen points take their roots
 // from a polynomial, in the slots that were idle. That costs eight more instructions, and is as exact. In
 // Nsight Compute, watch the issue slots fill again while the XU pipe stays busy.
 
@@ -44,7 +44,7 @@ const auto registered = add_rung<Coulomb, BothUnits, float>({
         "some of the roots from a polynomial, in the issue slots that the special function unit leaves idle",
     .techniques = {Technique::load_balancing, Technique::fast_math_functions},
     .kernels = {"roots_from_both_units"},
-    .tunables = {{"polynomials", {4, 3, 5}}},
+    .tunables = {{"polynomials", {3, 4, 5}}},
     .beats_model = "it computes once for a row what the model counts for every point",
 });
 

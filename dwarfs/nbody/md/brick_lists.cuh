@@ -28,7 +28,7 @@ template <class Visit> __device__ void for_each_atom(const BrickView& view, Visi
 
 template <class T> __global__ void measure_bricks(CellLists<T> cells, BrickView view) {
   for_each_atom(view,
-                [&](Index slice, int i, Range) { view.lists.make_room(slice, cells.count_neighbours(i)); });
+                [&](Index slice, int i, Range) { view.lists.make_room(slice, count_neighbours(cells, i)); });
 }
 
 // The lists start as zeros, which is padding.
@@ -37,7 +37,7 @@ template <class T> __global__ void fill_bricks(CellLists<T> cells, BrickView vie
     const Range rounds = view.lists.rounds_of(slice);
     const int* atoms = view.atom_of_slot + window.begin;
     int k = 0;
-    cells.for_each_neighbour(i, [&](int j) {
+    for_each_neighbour(cells, i, [&](int j) {
       int slot = padding_slots;
       for (int end = window.size(); end - slot > 1;) {
         const int middle = (slot + end) / 2;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
 
 #include "dwarfs/nbody/md/pair.hpp"
 
@@ -70,16 +69,6 @@ DWARFBENCH_HOST_DEVICE void for_each_cell(CellRun xs, CellRun ys, CellRun zs, Vi
   }
 }
 
-// A list is measured in one pass and filled in another, and the two must agree on every pair. So the compiler
-// is left no choice of which products to fuse with their sums.
-template <class T> DWARFBENCH_HOST_DEVICE T squared_length(Vec3<T> v) {
-#if defined(__CUDA_ARCH__) || defined(__FMA__) || !defined(__x86_64__)
-  return std::fma(v.z, v.z, std::fma(v.y, v.y, v.x * v.x));
-#else
-  return v.squared();
-#endif
-}
-
 // The atoms of each cell, by their listed positions.
 template <class T> struct CellLists {
   CellGrid grid;
@@ -88,33 +77,12 @@ template <class T> struct CellLists {
   const int* members;    // null if the atoms are sorted by cell
   const Atom<T>* listed;
 
-  // Calls visit(j) for the other atoms in the cells around atom i.
-  template <class Visit> DWARFBENCH_HOST_DEVICE void for_each_candidate(Index i, Visit visit) const {
-    const Vec3<int> home = grid.cell_of(listed[i].position);
+  // Calls visit(range of `members`) for `home` and the cells around it.
+  template <class Visit> DWARFBENCH_HOST_DEVICE void for_each_cell_around(Vec3<int> home, Visit visit) const {
     const auto around = [&](int axis) { return CellRun{home[axis], 1, grid.cells[axis]}.widened(); };
     for_each_cell(around(0), around(1), around(2), [&](Vec3<int> cell) {
-      const int end = static_cast<int>(offsets[grid.index(cell) + 1]);
-      for (int k = static_cast<int>(offsets[grid.index(cell)]); k < end; ++k) {
-        if (const int j = members != nullptr ? members[k] : k; j != i) visit(j);
-      }
+      visit(Range{offsets[grid.index(cell)], offsets[grid.index(cell) + 1]});
     });
-  }
-
-  // The same, for those that belong in its list.
-  template <class Visit> DWARFBENCH_HOST_DEVICE void for_each_neighbour(Index i, Visit visit) const {
-    const Vec3<T> own = listed[i].position;
-    const auto reach_squared = static_cast<T>(grid.reach * grid.reach);
-    for_each_candidate(i, [&](int j) {
-      const Atom<T> other = listed[j];
-      const Vec3<T> apart = nearest_image(own, other.position, box);
-      if (squared_length(apart) < reach_squared) visit(j);
-    });
-  }
-
-  DWARFBENCH_HOST_DEVICE int count_neighbours(Index i) const {
-    int count = 0;
-    for_each_neighbour(i, [&](int) { ++count; });
-    return count;
   }
 };
 

@@ -18,7 +18,7 @@ __global__ void search_cells(System<T> system, CellLists<T> cells, const Atom<T>
   if (i >= system.n) return;
   const Atom<T> own = atoms[i];
   Felt<T> sum{};
-  cells.for_each_candidate(i, [&](int j) { add_pair(sum, own, atoms[j], system); });
+  for_each_candidate(cells, i, [&](int j) { add_pair(sum, own, atoms[j], system); });
   felt[i] = sum.scaled();
 }
 

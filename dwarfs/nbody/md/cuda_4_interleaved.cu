@@ -11,7 +11,7 @@ namespace {
 
 template <class T> __global__ void measure_slices(Index n, CellLists<T> cells, Slices<int> lists) {
   const Index i = global_thread();
-  if (i < n) lists.make_room(i / warp_size, cells.count_neighbours(i));
+  if (i < n) lists.make_room(i / warp_size, count_neighbours(cells, i));
 }
 
 template <class T> __global__ void fill_slices(Index n, CellLists<T> cells, Slices<int> lists) {
@@ -19,7 +19,7 @@ template <class T> __global__ void fill_slices(Index n, CellLists<T> cells, Slic
   if (i >= n) return;
   const Range rounds = lists.rounds_of(i / warp_size);
   int k = 0;
-  cells.for_each_neighbour(i, [&](int j) { lists.entry(rounds, k++) = j; });
+  for_each_neighbour(cells, i, [&](int j) { lists.entry(rounds, k++) = j; });
   while (k < rounds.size() * lists.round_size) lists.entry(rounds, k++) = n;  // which is nowhere
 }
 

@@ -31,6 +31,35 @@ __device__ void add_pair(Felt<T>& sum, Atom<T> own, Atom<T> other, const System<
   add_pair(sum, nearest_image(own.position, other.position, system.box), system.cutoff);
 }
 
+// Calls visit(j) for the other atoms in the cells around atom i.
+template <class T, class Visit>
+__device__ void for_each_candidate(const CellLists<T>& cells, Index i, Visit visit) {
+  cells.for_each_cell_around(cells.grid.cell_of(cells.listed[i].position), [&](Range cell) {
+    for (int k = cell.begin, end = cell.end; k < end; ++k) {
+      if (const int j = cells.members != nullptr ? cells.members[k] : k; j != i) visit(j);
+    }
+  });
+}
+
+// The same, for those that belong in its list. One kernel measures a list and another fills it, and they must
+// agree on every pair, so the compiler is left no choice of which products to fuse with their sums.
+template <class T, class Visit>
+__device__ void for_each_neighbour(const CellLists<T>& cells, Index i, Visit visit) {
+  const Vec3<T> own = cells.listed[i].position;
+  const auto reach_squared = static_cast<T>(cells.grid.reach * cells.grid.reach);
+  for_each_candidate(cells, i, [&](int j) {
+    const Atom<T> other = cells.listed[j];
+    const auto [x, y, z] = nearest_image(own, other.position, cells.box);
+    if (fma(z, z, fma(y, y, x * x)) < reach_squared) visit(j);
+  });
+}
+
+template <class T> __device__ int count_neighbours(const CellLists<T>& cells, Index i) {
+  int count = 0;
+  for_each_neighbour(cells, i, [&](int) { ++count; });
+  return count;
+}
+
 // `order` holds each atom's given index, or is null for the given order. Atom n is nowhere.
 template <class T>
 __global__ void arrange_atoms(Index n, const int* order, const Vec3<T>* given, Atom<T>* atoms) {

@@ -6,8 +6,8 @@
 #include <numeric>
 
 #include "common/cpu/limits.hpp"
-#include "dwarfs/nbody/md/cells.hpp"
 #include "dwarfs/nbody/md/gather.hpp"
+#include "dwarfs/nbody/md/neighbour_search.hpp"
 
 namespace dwarfbench::md {
 namespace {
@@ -95,37 +95,35 @@ template <class T> class Reference : public ResidentVariant<Md, T> {
     });
   }
 
-  void build_lists(const CellLists<T>& cells) {
-    const auto atoms_of = [&](Index slice) {
-      return Range{slice * slice_size, std::min(system_.n, (slice + 1) * slice_size)};
-    };
-#pragma omp parallel for schedule(dynamic, 16)
+  // Calls visit(slice, lane, neighbours) for every atom. One thread has all the atoms of a slice.
+  template <class Visit> void search(const CellLists<T>& cells, Visit visit) const {
+    NeighbourSearch<T> finder(cells);
+#pragma omp parallel for schedule(dynamic, 64) firstprivate(finder)
     for (Index slice = 0; slice < slices_; ++slice) {
-      int longest = 0;
-      for (auto [i, end] = atoms_of(slice); i < end; ++i)
-        longest = std::max(longest, cells.count_neighbours(i));
-      offsets_[slice] = Index{longest} * slice_size;
+      for (Index i = slice * slice_size; i < std::min(system_.n, (slice + 1) * slice_size); ++i)
+        visit(slice, i % slice_size, finder.neighbours_of(i));
     }
+  }
+
+  void build_lists(const CellLists<T>& cells) {
+    offsets_ = Array<Index>(slices_ + 1, 0);
+    search(cells, [&](Index slice, Index /*lane*/, std::span<const int> neighbours) {
+      offsets_[slice] = std::max<Index>(offsets_[slice], std::ssize(neighbours) * slice_size);
+    });
     const Index entries = counts_to_offsets(offsets_);
     lists_ = {};
     require_host_memory(static_cast<double>(entries) * sizeof(int), "the neighbour list");
     lists_ = Array<int>(entries, static_cast<int>(system_.n));
-#pragma omp parallel for schedule(dynamic, 16)
-    for (Index slice = 0; slice < slices_; ++slice) {
-      for (auto [i, end] = atoms_of(slice); i < end; ++i) {
-        Index entry = offsets_[slice] + i % slice_size;
-        cells.for_each_neighbour(i, [&](int j) {
-          lists_[entry] = j;
-          entry += slice_size;
-        });
-      }
-    }
+    search(cells, [&](Index slice, Index lane, std::span<const int> neighbours) {
+      for (Index k = 0; k < std::ssize(neighbours); ++k)
+        lists_[offsets_[slice] + k * slice_size + lane] = neighbours[k];
+    });
   }
 
   const System<T>& system_;
   Index slices_ = ceil_div(system_.n, slice_size);
   Array<int> order_{system_.n};  // the given index of each sorted atom
-  Array<Index> offsets_{slices_ + 1};
+  Array<Index> offsets_;
   Array<int> lists_;
   Array<Atom<T>> atoms_;
   Array<Felt<T>> felt_{slices_ * slice_size};

@@ -7,14 +7,14 @@ namespace dwarfbench::md {
 
 template <class T> __global__ void measure_rows(Index n, CellLists<T> cells, Index* lengths) {
   const Index i = global_thread();
-  if (i <= n) lengths[i] = i < n ? cells.count_neighbours(i) : 0;
+  if (i <= n) lengths[i] = i < n ? count_neighbours(cells, i) : 0;
 }
 
 template <class T> __global__ void fill_rows(Index n, CellLists<T> cells, const Index* offsets, int* lists) {
   const Index i = global_thread();
   if (i >= n) return;
   int* next = lists + offsets[i];
-  cells.for_each_neighbour(i, [&](int j) { *next++ = j; });
+  for_each_neighbour(cells, i, [&](int j) { *next++ = j; });
 }
 
 template <class T>
