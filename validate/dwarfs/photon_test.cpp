@@ -128,8 +128,7 @@ const bool layered = for_each_variant("photon", "Layers", [](const Subject& subj
   EXPECT_EQ(result.status, Status::ok) << result.reason;
 });
 
-// Other random numbers would move the reflectance by about 0.003. Rounding sends only the odd photon
-// elsewhere.
+// Other random numbers would move the reflectance by about 0.003. Rounding diverts only the odd photon.
 const bool same_paths = for_each_variant(
     "photon", "FollowsTheReferencesPhotons",
     [](const Subject& subject) {

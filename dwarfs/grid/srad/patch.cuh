@@ -9,30 +9,33 @@ namespace {
 
 // A lane holds a packet of each row. The first lane and the last hold the ghost zone, and store nothing.
 // A block is a stack of patches, a warp each.
-template <class T, int Height = 6, int Warps = 4> class Patch {
+template <class T> class Patch {
   using Row = Packet<T>;
+  static constexpr int height = 10;
+  static constexpr int warps = 4;
   static constexpr int inner_cols = (warp_size - 2) * Row::size;
 
  public:
-  static constexpr int threads = Warps * warp_size;
-  static constexpr int resident =
-      sizeof(T) == 4 ? 8 : 4;  // blocks; the compiler would take registers for two
+  static constexpr int threads = warps * warp_size;
+
+  // Blocks on a multiprocessor. Left to itself, the compiler takes so many registers that only two fit.
+  static constexpr int resident = sizeof(T) == 4 ? 5 : 4;
 
   static unsigned blocks(DenseView<T> image) {
-    return tiles_for(image.rows, image.cols, Warps * Height, inner_cols);
+    return tiles_for(image.rows, image.cols, warps * height, inner_cols);
   }
 
   // Stacks are numbered row by row. A side has under 2^30 pixels.
   __device__ Patch(const FusedStep<T>& step, unsigned stack)
       : step_(step), rows_(static_cast<int>(step.to.rows)), cols_(static_cast<int>(step.to.cols)) {
     const unsigned across = (cols_ + inner_cols - 1) / inner_cols;
-    top_ = (stack / across * Warps + threadIdx.x / warp_size) * Height;
+    top_ = (stack / across * warps + threadIdx.x / warp_size) * height;
     col_ = static_cast<int>(stack % across) * inner_cols + (lane_id() - 1) * Row::size;
   }
 
   // Returns the sum of the squares of what this lane stored.
   __device__ T advance() const {
-    Row u[Height + 3];  // from the row above the patch
+    Row u[height + 3];  // from the row above the patch
     load(u);
     const Diffusivity<T> diffusivity = step_.diffusivity();
     const bool stores = lane_id() > 0 && lane_id() < warp_size - 1 && col_ < cols_;
@@ -42,7 +45,7 @@ template <class T, int Height = 6, int Warps = 4> class Patch {
     Row squares{};
     Line here = line_of(u[0], u[1], u[2], diffusivity);
 #pragma unroll
-    for (int row = 0; row < Height; ++row, output += step_.to.pitch) {
+    for (int row = 0; row < height; ++row, output += step_.to.pitch) {
       const Line south = line_of(u[row + 1], u[row + 2], u[row + 3], diffusivity);
       Row next;
       for (int e = 0; e < Row::size; ++e) {
@@ -66,16 +69,16 @@ template <class T, int Height = 6, int Warps = 4> class Patch {
   };
 
   // All the loads are in flight at once. Beyond the image they take its nearest packet, and repeat its edge.
-  __device__ void load(Row (&u)[Height + 3]) const {
+  __device__ void load(Row (&u)[height + 3]) const {
     const int first = clamped(col_, cols_) / Row::size * Row::size;
 #pragma unroll
-    for (int row = 0; row < Height + 3; ++row)
+    for (int row = 0; row < height + 3; ++row)
       u[row] = Row::load(&step_.from(clamped(top_ - 1 + row, rows_), first));
     if (col_ >= 0 && col_ + Row::size <= cols_) return;
 
     const int edge = col_ < 0 ? 0 : cols_ - 1 - first;
 #pragma unroll
-    for (int row = 0; row < Height + 3; ++row) {
+    for (int row = 0; row < height + 3; ++row) {
       for (int e = 1; e < Row::size; ++e) u[row][e] = e > edge ? u[row][e - 1] : u[row][e];
       if (col_ >= cols_) u[row][0] = u[row][Row::size - 1];  // no other pixel of that lane reaches a result
     }

@@ -2,7 +2,8 @@
 //
 // With a photon a thread, a lane sat idle from the end of its photon to the end of the warp's longest. Here
 // it takes the next from its block's share at once (follow_share, in persistent.cuh). In Nsight Compute, see
-// the active threads per instruction rise.
+// the active threads per instruction rise. Where deposits crowd into a few cells, the atomics still set the
+// pace, and this rung gains nothing; but the next needs blocks that live this long.
 
 #include "dwarfs/monte_carlo/photon/persistent.cuh"
 

@@ -2,8 +2,7 @@
 //
 // Most light is absorbed near the beam, so the whole card added to the same few lines of L2, one addition at
 // a time. A persistent block lives long enough to pay for a private copy, which it adds to the whole once
-// (block_tallies.cuh). In Nsight Compute, see atomics in L2 all but vanish, and instructions become the
-// limit.
+// (block_tallies.cuh). In Nsight Compute, see atomics in L2 all but vanish.
 
 #include "dwarfs/monte_carlo/photon/block_tallies.cuh"
 

@@ -7,8 +7,7 @@ namespace dwarfbench::photon {
 
 inline constexpr int persistent_threads = 512;
 
-// As many as the card holds at once; but none without photons, and none with more than it can count in 32
-// bits.
+// As many as the card holds at once, but none without photons, and none with over 2^31.
 template <class Kernel>
 unsigned persistent_blocks(Kernel kernel, Index photons, std::size_t shared_bytes = 0) {
   const auto resident = static_cast<unsigned>(resident_blocks(kernel, persistent_threads, shared_bytes));

@@ -1,5 +1,5 @@
-// One photon's events, as every variant takes them. `Math` supplies log2, sqrt, reciprocal and
-// point_on_circle.
+// One photon's events, as every variant takes them.
+// `Math` supplies log2, sqrt, reciprocal and point_on_circle.
 #pragma once
 
 #include "dwarfs/monte_carlo/photon/medium.hpp"
