@@ -16,14 +16,16 @@ inline constexpr int tile_side = padding;
 
 // A thread has every 32nd row and column. For each pivot, the owners of its row and column publish them.
 template <class Length>
-__global__ void __launch_bounds__(warp_size* warp_size) close_in_registers(DenseView<Length> lengths, unsigned pivot) {
+__global__ void __launch_bounds__(warp_size* warp_size)
+    close_in_registers(DenseView<Length> lengths, unsigned pivot) {
   constexpr int each = tile_side / warp_size;
   __shared__ Length to_pivot[2][tile_side];  // two in turn, so that one barrier a step is enough
   __shared__ Length from_pivot[2][tile_side];
   const int y = threadIdx.y;
   const int x = threadIdx.x;
   const auto element = [&](int e) -> Length& {
-    return lengths(Index{pivot} * tile_side + e / each * warp_size + y, Index{pivot} * tile_side + e % each * warp_size + x);
+    return lengths(Index{pivot} * tile_side + e / each * warp_size + y,
+                   Index{pivot} * tile_side + e % each * warp_size + x);
   };
   Length own[each][each];
   for (int e = 0; e < each * each; ++e) own[e / each][e % each] = element(e);
@@ -38,7 +40,8 @@ __global__ void __launch_bounds__(warp_size* warp_size) close_in_registers(Dense
       __syncthreads();
       for (int i = 0; i < each; ++i) {
         for (int j = 0; j < each; ++j)
-          own[i][j] = shorter<Length>(own[i][j], to_pivot[k % 2][i * warp_size + y] + from_pivot[k % 2][j * warp_size + x]);
+          own[i][j] = shorter<Length>(
+              own[i][j], to_pivot[k % 2][i * warp_size + y] + from_pivot[k % 2][j * warp_size + x]);
       }
     }
   }
@@ -58,8 +61,12 @@ template <class Length, class Math> struct Layout {
   static constexpr int packet = Packet<Word>::size;
   static constexpr int depth = 128 / sizeof(Word);  // pivots in shared memory at a time
 
-  __device__ static int row(int i) { return (i / packet * threads_down + threadIdx.x / threads_across) * packet + i % packet; }
-  __device__ static int word(int j) { return (j / packet * threads_across + threadIdx.x % threads_across) * packet; }
+  __device__ static unsigned row(int i) {
+    return (i / packet * threads_down + threadIdx.x / threads_across) * packet + i % packet;
+  }
+  __device__ static unsigned word(int j) {
+    return (j / packet * threads_across + threadIdx.x % threads_across) * packet;
+  }
 };
 
 // A matrix product, with a minimum for the sum and a sum for the product.
@@ -85,14 +92,16 @@ __global__ void __launch_bounds__(L::threads, L::blocks)
     constexpr int run = Packet<Length>::size;
 #pragma unroll
     for (int pass = 0; pass < L::depth / run * tile_side / L::threads; ++pass) {
-      const int e = pass * L::threads + threadIdx.x;
-      const auto some = Packet<Length>::load(&lengths(corner.row + e % tile_side, first + e / tile_side * run));
+      const unsigned e = pass * L::threads + threadIdx.x;
+      const auto some =
+          Packet<Length>::load(&lengths(corner.row + e % tile_side, first + e / tile_side * run));
       for (int k = 0; k < run; ++k) to_pivots[e / tile_side * run + k][e % tile_side] = Math::spread(some[k]);
     }
 #pragma unroll
     for (int pass = 0; pass < L::depth * L::words / L::packet / L::threads; ++pass) {
-      const int e = (pass * L::threads + threadIdx.x) * L::packet;
-      Words::load(words_of(first + e / L::words) + e % L::words).store(&from_pivots[e / L::words][e % L::words]);
+      const unsigned e = (pass * L::threads + threadIdx.x) * L::packet;
+      Words::load(words_of(first + e / L::words) + e % L::words)
+          .store(&from_pivots[e / L::words][e % L::words]);
     }
     __syncthreads();
 
@@ -141,7 +150,8 @@ template <class Length> struct Plain {
   using Word = Length;
   __device__ static Word spread(Length length) { return length; }
   __device__ static Word relax(Word best, Word a, Word b) {
-    return std::is_same_v<Word, double> ? shorter(best, a + b) : min(best, a + b);  // f64 has no such instruction
+    return std::is_same_v<Word, double> ? shorter(best, a + b)
+                                        : min(best, a + b);  // f64 has no such instruction
   }
 };
 

@@ -28,7 +28,6 @@ template <class T> struct Plain : Sweeping<T> {
       if (rounds == most_rounds) throw Skip(cat("excess is still climbing after ", rounds, " rounds"));
       this->take_rounds(least_rounds, stream);
     }
-    this->info += cat(rounds, " rounds; "); // KNOB
     this->search(stream);  // for the cut
   }
 };

@@ -15,7 +15,6 @@ template <class T> struct GlobalRelabel : Sweeping<T> {
   void drain(cudaStream_t stream) override {
     for (;;) {
       const int levels = this->search(stream);
-      this->info += cat(levels, " "); // KNOB
       if (!this->any_active(stream)) return;
       this->take_rounds(std::max(levels, least_rounds), stream);
     }

@@ -17,11 +17,11 @@ template <class T> __global__ void relabel_active(Preflow<T> state, Lists active
 }
 
 template <class T> __global__ void first_level(Preflow<T> state, Lists levels, List active) {
-  start_search(state, levels, [&](Vertex v) { active.append(v); });
+  start_search(state, levels, ActiveBatch(active));
 }
 
 template <class T> __global__ void next_level(Preflow<T> state, Lists levels, Height level, List active) {
-  expand_level(state, levels, level, [&](Vertex v) { active.append(v); });
+  expand_level(state, levels, level, ActiveBatch(active));
 }
 
 template <class T> struct ActiveLists : PushRelabel<T> {
@@ -39,9 +39,9 @@ template <class T> struct ActiveLists : PushRelabel<T> {
         next_level<<<blocks_for(size, threads), threads, 0, stream>>>(state, levels, level, active[0]);
 
       int size = size_of(active[0]);
-      this->info += cat(level, "/", size, " "); // KNOB
       if (size == 0) return;
-      for (int round = 0; size > 0 && round < std::max(level, least_rounds); size = size_of(active[++round])) {
+      Budget budget(state.vertices, level);
+      for (int round = 0; budget.pays_for_round(size); size = size_of(active[++round])) {
         push_active<<<blocks_for(size, threads), threads, 0, stream>>>(state, active, round);
         relabel_active<<<blocks_for(size, threads), threads, 0, stream>>>(state, active, round);
       }

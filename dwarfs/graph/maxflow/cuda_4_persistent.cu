@@ -10,11 +10,13 @@ namespace dwarfbench::maxflow {
 namespace {
 
 template <class T>
-__global__ void __launch_bounds__(persistent_threads) whole_phase(Preflow<T> state, Lists levels, Lists active) {
+__global__ void __launch_bounds__(persistent_threads, 1)
+    whole_phase(Preflow<T> state, Lists levels, Lists active) {
   for (;;) {
-    const Height depth = search_levels(state, levels, [&](Vertex v) { active[0].append(v); });
+    const Height depth = search_levels(state, levels, ActiveBatch(active[0]));
     if (*active[0].size == 0) return;
-    for (int round = 0; *active[round].size > 0 && round < max(depth, least_rounds); ++round) {
+    Budget budget(state.vertices, depth);
+    for (int round = 0; budget.pays_for_round(*active[round].size); ++round) {
       push_listed(state, active, round);
       wait_for_grid();
       relabel_listed(state, active, round);
@@ -33,8 +35,8 @@ template <class T> struct Persistent : PushRelabel<T> {
   using PushRelabel<T>::PushRelabel;
 
   void drain(cudaStream_t stream) override {
-    launch_cooperatively(whole_phase<T>, blocks_for(this->state.vertices, persistent_threads), persistent_threads,
-                         stream, this->state, levels.emptied(stream), active.emptied(stream));
+    launch_cooperatively(whole_phase<T>, persistent_blocks(this->state.vertices), persistent_threads, stream,
+                         this->state, levels.emptied(stream), active.emptied(stream));
   }
 
   ListBuffers levels{this->state.vertices};
@@ -44,7 +46,8 @@ template <class T> struct Persistent : PushRelabel<T> {
 const auto registered = add_rung<Maxflow, Persistent>({
     .name = "cuda-4-persistent",
     .idea = "a whole phase in one kernel, without round trips to the host",
-    .techniques = {Technique::inter_block_synchronization, Technique::kernel_fusion, Technique::host_communication},
+    .techniques = {Technique::inter_block_synchronization, Technique::kernel_fusion,
+                   Technique::host_communication},
     .kernels = {"whole_phase"},
 });
 

@@ -104,7 +104,8 @@ __device__ void relabel_tile(const Preflow<int>& state, const Tiles& tiles, int 
   rim[right][lane] = heights[lane][last];
   rim[down][lane] = heights[last][lane];
   for (int y = 0; y < tile_side; ++y) {
-    if (const Vertex v = tiles.pixel(tile, y, lane, state.vertices); v >= 0) state.heights[v] = heights[y][lane];
+    if (const Vertex v = tiles.pixel(tile, y, lane, state.vertices); v >= 0)
+      state.heights[v] = heights[y][lane];
   }
   __syncwarp();  // all have read, so the next tile may write
   const bool active = __any_sync(all_lanes, (reached & row.excess) != 0);
@@ -124,8 +125,8 @@ __global__ void __launch_bounds__(search_warps* warp_size, 4)
     tiles.changed[tile] = false;
   }
 
-  // The depth is the last pass in which a tile searched again. A quick warp may raise it before a slow one has
-  // looked, but only if both are to go on.
+  // The depth is the last pass in which a tile searched again. A quick warp may raise it before a slow one
+  // has looked, but only if both are to go on.
   for (int pass = 1;; ++pass) {
     wait_for_grid();
     if (__ldcg(&findings->depth) < pass - 1) return;
@@ -142,11 +143,11 @@ __global__ void __launch_bounds__(search_warps* warp_size, 4)
 }
 
 struct BitSearch : Tiled {
-  using Tiled::Tiled;
+  explicit BitSearch(const Network<int>& network) : Tiled(network, 4) {}
 
   void search(Findings* findings, cudaStream_t stream) override {
-    launch_cooperatively(search_bits, ceil_div(tiles.count(), search_warps), search_warps * warp_size, stream, state,
-                         tiles, rows.data(), rims.data(), findings);
+    launch_cooperatively(search_bits, ceil_div(tiles.count(), search_warps), search_warps * warp_size, stream,
+                         state, tiles, rows.data(), rims.data(), findings);
   }
 
   DeviceBuffer<Row> rows{Index{tiles.count()} * tile_side};

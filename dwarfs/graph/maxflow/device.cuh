@@ -1,8 +1,8 @@
 // What the rungs share: the buffers, the two phases, and a vertex's push and relabel.
 //
-// A round has two halves. While vertices push, heights stand still, so no two push to each other, and only the
-// excess needs atomics. While they relabel, the room stands still, and a neighbour's height is a lower bound
-// whether it is read before or after it rises.
+// A round has two halves. While vertices push, heights stand still, so no two push to each other, and only
+// the excess needs atomics. While they relabel, the room stands still, and a neighbour's height is a lower
+// bound whether it is read before or after it rises.
 #pragma once
 
 #include "common/gpu/buffer.cuh"
@@ -15,7 +15,6 @@ namespace dwarfbench::maxflow {
 using graph::HostCopy;
 
 inline constexpr int threads = 256;
-inline int knob(const char* name, int fallback) { const char* v = getenv(name); return v ? atoi(v) : fallback; } // KNOB
 
 // Returns the sum as it was before.
 template <class T> __device__ T add_atomically(T* sum, T term) {
@@ -28,8 +27,10 @@ template <class T> __device__ bool is_active(const Preflow<T>& state, Index v) {
 }
 
 // Sends an active vertex's excess downhill. If all active vertices do so, activate() is called just once for
-// each vertex that has excess afterwards: by itself if it never ran dry, or else by the push that refilled it.
-template <class T, class Activate> __device__ void push(const Preflow<T>& state, Vertex v, Activate activate) {
+// each vertex that has excess afterwards: by itself if it never ran dry, or else by the push that refilled
+// it.
+template <class T, class Activate>
+__device__ void push(const Preflow<T>& state, Vertex v, Activate activate) {
   const Height below = state.heights[v] - 1;
   const T excess = state.excess[v];
   T left = excess;
@@ -76,9 +77,8 @@ template <class T> class PushRelabel : public GpuVariant<Maxflow, T> {
   void upload(const NoOperands& /*in*/) override {}
   void run(cudaStream_t stream) override {
     flow_.zero(stream);
-    CUDA_CHECK(cudaMemcpyAsync(room_.data(), capacities_.data(), room_.bytes().size(), cudaMemcpyDeviceToDevice,
-                               stream));
-    info.clear(); // KNOB
+    CUDA_CHECK(cudaMemcpyAsync(room_.data(), capacities_.data(), room_.bytes().size(),
+                               cudaMemcpyDeviceToDevice, stream));
     start_excess<<<blocks, threads, 0, stream>>>(state);
     drain(stream);
     turn_back<<<blocks, threads, 0, stream>>>(state);
@@ -90,8 +90,6 @@ template <class T> class PushRelabel : public GpuVariant<Maxflow, T> {
     side_.download(out.side);
   }
   std::vector<DeviceBytes> outputs() override { return {flow_.bytes(), side_.bytes()}; }
-  std::string info; // KNOB
-  std::string note() const override { return info; } // KNOB
 
  protected:
   // One phase. It finds the heights undefined, and leaves them exact, with every excess cut off.
@@ -113,9 +111,9 @@ template <class T> class PushRelabel : public GpuVariant<Maxflow, T> {
         terminals_(host.terminals),
         places_(host.places),
         flow_(arcs) {
-    state = {host.vertices, offsets_.data(),   heads_.data(),  opposites_.data(), capacities_.data(),
-             arcs_.data(),  terminals_.data(), places_.data(), room_.data(),      excess_.data(),
-             heights_.data(), flow_.data(),    side_.data()};
+    state = {host.vertices,   offsets_.data(),   heads_.data(),  opposites_.data(), capacities_.data(),
+             arcs_.data(),    terminals_.data(), places_.data(), room_.data(),      excess_.data(),
+             heights_.data(), flow_.data(),      side_.data()};
   }
 
   DeviceBuffer<Slot> offsets_;
@@ -132,7 +130,7 @@ template <class T> class PushRelabel : public GpuVariant<Maxflow, T> {
   DeviceBuffer<Height> heights_{places_.size()};
 };
 
-// As many rounds as the search had levels, so that the furthest excess can arrive; and at least this many.
+// A search is followed by rounds in proportion to its levels, but a shallow one counts as this deep.
 inline constexpr int least_rounds = 32;
 
 }  // namespace dwarfbench::maxflow

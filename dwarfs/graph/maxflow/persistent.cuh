@@ -7,26 +7,30 @@
 
 namespace dwarfbench::maxflow {
 
-// A barrier costs more with each block, so blocks are as large as they can be.
+// A barrier costs more with each block, so a multiprocessor has one, as large as it can be.
 inline constexpr int persistent_threads = 1024;
+
+inline Index persistent_blocks(Vertex vertices) {
+  return std::min<Index>(ceil_div(vertices, persistent_threads), current_gpu().multiprocessors);
+}
 
 __device__ inline void wait_for_grid() { cooperative_groups::this_grid().sync(); }
 
 // Takes empty lists. Returns the count of levels.
-template <class T, class Found>
-__device__ Height search_levels(const Preflow<T>& state, const Lists& levels, Found found) {
-  start_search(state, levels, found);
+template <class T, class Active>
+__device__ Height search_levels(const Preflow<T>& state, const Lists& levels, const Active& active) {
+  start_search(state, levels, active);
   for (Height level = 1;; ++level) {
     wait_for_grid();
     if (*levels[level].size == 0) return level;
-    expand_level(state, levels, level, found);
+    expand_level(state, levels, level, active);
   }
 }
 
 // With as many blocks as the card holds at once, or `most_blocks`.
 template <class... Arguments>
-void launch_cooperatively(void (*kernel)(Arguments...), Index most_blocks, int block_threads, cudaStream_t stream,
-                          Arguments... arguments) {
+void launch_cooperatively(void (*kernel)(Arguments...), Index most_blocks, int block_threads,
+                          cudaStream_t stream, Arguments... arguments) {
   void* pointers[] = {&arguments...};
   const auto blocks = static_cast<int>(std::min<Index>(most_blocks, resident_blocks(kernel, block_threads)));
   CUDA_CHECK(cudaLaunchCooperativeKernel(kernel, blocks, block_threads, pointers, 0, stream));

@@ -8,44 +8,11 @@
 #include <omp.h>
 
 #include <algorithm>
-#include <atomic>
 #include <bit>
 
-#include "dwarfs/graph/maxflow/residual.hpp"
+#include "dwarfs/graph/maxflow/links.hpp"
 
 namespace dwarfbench::maxflow {
-
-// Two ways to find a slot's head and opposite: in the lists, or in a grid by arithmetic.
-struct Listed {
-  const Slot* offsets;
-  const Vertex* heads;
-  const Slot* opposites;
-
-  template <class Visit> void slots_of(Vertex v, Visit visit) const {
-    for (Slot slot = offsets[v], end = offsets[v + 1]; slot < end; ++slot)
-      visit(slot, heads[slot], opposites[slot]);
-  }
-};
-
-struct Lattice {
-  Vertex vertices;
-  Vertex width;
-
-  template <class Visit> void slots_of(Vertex v, Visit visit) const {
-    const auto towards = [&](int direction, Vertex head) {
-      visit(directions * v + direction, head, directions * head + down - direction);
-    };
-    if (v >= width) towards(up, v - width);
-    if (v > 0) towards(left, v - 1);
-    if (v + 1 < vertices) towards(right, v + 1);
-    if (v + width < vertices) towards(down, v + width);
-  }
-};
-
-template <class T> T load_relaxed(T& value) { return std::atomic_ref(value).load(std::memory_order_relaxed); }
-template <class T> T add_relaxed(T& sum, T term) {
-  return std::atomic_ref(sum).fetch_add(term, std::memory_order_relaxed);
-}
 
 template <class T> class Regions {
  public:
@@ -59,7 +26,9 @@ template <class T> class Regions {
   }
 
   // Any thread may call this, but not while regions are being discharged.
-  void activate(Vertex v) { active_[(v >> shift_ << shift_) + add_relaxed(regions_[v >> shift_].active, 1)] = v; }
+  void activate(Vertex v) {
+    active_[(v >> shift_ << shift_) + add_relaxed(regions_[v >> shift_].active, 1)] = v;
+  }
 
   Index active() const {
     Index count = 0;
@@ -80,7 +49,10 @@ template <class T> class Regions {
         for (int pass = 0; pass < passes && regions_[r].active > 0; ++pass) {
           list.assign(next, next + regions_[r].active);
           Vertex* end = next;
-          for (const Vertex v : list) end = discharge(state, links, v, end, posted);
+          for (Index i = 0; i < std::ssize(list); ++i) {
+            if (i + turns_ahead < std::ssize(list)) links.prefetch(state, list[i + turns_ahead]);
+            end = discharge(state, links, list[i], end, posted);
+          }
           regions_[r].active = static_cast<Vertex>(end - next);
           discharges += std::ssize(list);
         }

@@ -77,7 +77,8 @@ template <class T> struct Preflow {
   DWARFBENCH_HOST_DEVICE void turn_back(Index v) const {
     const bool stranded = heights[v] == cut_off();
     side[places[v].vertex] = stranded ? source_side : sink_side;
-    if (places[v].to_sink != no_arc) flow[places[v].to_sink] = terminals[v].demand + (stranded ? 0 : excess[v]);
+    if (places[v].to_sink != no_arc)
+      flow[places[v].to_sink] = terminals[v].demand + (stranded ? 0 : excess[v]);
     excess[v] = stranded ? excess[v] - terminals[v].supply : -1;
   }
 

@@ -1,8 +1,8 @@
 // Discharging a grid tile by tile, in shared memory.
 //
-// Tiles are coloured like a chessboard, and so are the pixels in a tile. One colour works at a time, while its
-// neighbours stand still. So a pixel can push and relabel until its excess is gone, and a tile can take many
-// such steps without news from outside.
+// Tiles are coloured like a chessboard, and so are the pixels in a tile. One colour works at a time, while
+// its neighbours stand still. So a pixel can push and relabel until its excess is gone, and a tile can take
+// many such steps without news from outside.
 #pragma once
 
 #include "common/gpu/packet.cuh"
@@ -12,6 +12,7 @@ namespace dwarfbench::maxflow {
 
 inline constexpr int tile_side = warp_size;
 inline constexpr int tile_threads = tile_side * tile_side / 2;
+inline constexpr int steps_in_a_turn = tile_side;  // enough to cross the tile
 
 using Room = Packet<int, directions>;
 
@@ -77,9 +78,10 @@ struct SharedTile {
   }
 };
 
-// A block for each tile of one colour. A thread has two pixels, one above the other, and so one of each colour.
+// A block for each tile of one colour. A thread has two pixels, one above the other, and so one of each
+// colour.
 static __global__ void __launch_bounds__(tile_threads, 2)
-    discharge_tiles(Preflow<int> state, Tiles tiles, int colour, int steps) {
+    discharge_tiles(Preflow<int> state, Tiles tiles, int colour) {
   const int pairs = (tiles.across + 1) / 2;
   const int tile_row = blockIdx.x / pairs;
   const int tile_col = blockIdx.x % pairs * 2 + (tile_row + colour) % 2;
@@ -115,7 +117,7 @@ static __global__ void __launch_bounds__(tile_threads, 2)
   __syncthreads();
 
   bool busy = true;
-  for (int step = 0; step < steps && busy; step += 2) {
+  for (int step = 0; step < steps_in_a_turn && busy; step += 2) {
     if (shared.is_active(cells[0], state.cut_off())) shared.discharge(cells[0], state.cut_off());
     __syncthreads();
     const bool works = shared.is_active(cells[1], state.cut_off());
@@ -149,7 +151,8 @@ struct Findings {
 
 class Tiled : public PushRelabel<int> {
  public:
-  explicit Tiled(const Network<int>& network) : PushRelabel(network) {
+  // A sweep is a turn for both colours. The dearer a search is, the more sweeps should follow it.
+  Tiled(const Network<int>& network, int least_sweeps) : PushRelabel(network), least_sweeps_(least_sweeps) {
     if (width == 0) throw Skip("the network is not a grid, numbered row by row, of four neighbours a vertex");
     tiles = {width, static_cast<int>(ceil_div(width, tile_side)),
              static_cast<int>(ceil_div(ceil_div(state.vertices, width), tile_side))};
@@ -166,28 +169,21 @@ class Tiled : public PushRelabel<int> {
 
  private:
   void drain(cudaStream_t stream) override {
-    const int steps = knob("T_steps", 32), least_sweeps = knob("T_sweeps", 2), trace = knob("T_trace", 0), first = knob("T_first", 2); // KNOB
-    int cycles = 0; // KNOB
-    cudaEvent_t e[3]; if (trace) for (auto& x : e) cudaEventCreate(&x); // KNOB
     CUDA_CHECK(cudaMemsetAsync(tiles.changed, true, tiles.count(), stream));
-    for (int sweeps = first;;) {
-      if (trace) cudaEventRecord(e[0], stream); // KNOB
+    for (int sweeps = least_sweeps_;;) {
       findings_.zero(stream);
       search(findings_.data(), stream);
-      if (trace) cudaEventRecord(e[1], stream); // KNOB
       // These are queued before the findings are known. If no tile is active, they do nothing.
       for (int half = 0; half < 2 * sweeps; ++half)
-        discharge_tiles<<<(tiles.across + 1) / 2 * tiles.rows, tile_threads, 0, stream>>>(state, tiles, half % 2, steps);
-      if (trace) cudaEventRecord(e[2], stream); // KNOB
+        discharge_tiles<<<(tiles.across + 1) / 2 * tiles.rows, tile_threads, 0, stream>>>(state, tiles,
+                                                                                          half % 2);
       const Findings findings = host_.fetch(findings_.data(), stream);
-      ++cycles; // KNOB
-      if (trace) { float a, b; cudaEventElapsedTime(&a, e[0], e[1]); cudaEventElapsedTime(&b, e[1], e[2]); std::vector<char> h(tiles.count()); cudaMemcpy(h.data(), tiles.changed, h.size(), cudaMemcpyDeviceToHost); int c = 0; for (char x : h) c += x; info += cat("[d", findings.depth, " ", int(a * 1e3), "+", int(b * 1e3), " t", c, "]"); } // KNOB
       if (findings.any_active == 0) break;
-      sweeps = std::max(least_sweeps, findings.depth / knob("T_divide", 8));
+      sweeps = std::max(least_sweeps_, findings.depth / 4);
     }
-    info += cat(cycles, " cycles; "); // KNOB
   }
 
+  int least_sweeps_;
   DeviceBuffer<bool> flags_;
   DeviceBuffer<Findings> findings_{1};
   HostCopy<Findings> host_;
