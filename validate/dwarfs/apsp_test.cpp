@@ -23,7 +23,8 @@ std::unique_ptr<AnyProblem> from_arcs(const std::string& arcs, const std::string
 List row_of(AnyProblem& problem, Index row) {
   const ArrayRef distance = problem.output()[0];
   List values(distance.shape[1]);
-  for (Index to = 0; to < distance.shape[1]; ++to) values[to] = element(distance, row * distance.shape[1] + to);
+  for (Index to = 0; to < distance.shape[1]; ++to)
+    values[to] = element(distance, row * distance.shape[1] + to);
   return values;
 }
 
@@ -39,7 +40,8 @@ const List detour_distances = {0, 1, 3, 7, -1, 0, 2, 6, -1, -1, 0, 4, -1, -1, -1
 
 const bool by_hand = for_each_variant("apsp", "KnownAnswer", [](const Subject& subject) {
   const auto problem = from_arcs(detour, subject.precision);
-  EXPECT_EQ(solve(*problem, subject).to_string(), "vertices=4 reachable_pairs=10 max_dist=7 sum_dist=23 arcs=4");
+  EXPECT_EQ(solve(*problem, subject).to_string(),
+            "vertices=4 reachable_pairs=10 max_dist=7 sum_dist=23 arcs=4");
   for (Index i = 0; i < 16; ++i) EXPECT_EQ(element(problem->output()[0], i), detour_distances[i]) << i;
   EXPECT_EQ(problem->work().items, 64);
   EXPECT_EQ(solve(*from_arcs(detour, subject.precision, "undirected=true"), subject).to_string(),
@@ -91,7 +93,8 @@ const bool reals = for_each_variant("apsp", "RealWeightsOfAnyScale", [](const Su
   const auto weights = Array<double>::from(
       graph.arcs(), [&](Index arc) { return arc % 40 == 0 ? 0 : std::pow(10, 9 * random.centred(arc)); });
   const auto pairs_in = [&](const Dataset& file) {
-    return solve(*make_problem(workload(), subject.precision, "", {file}), subject).integer("reachable_pairs");
+    return solve(*make_problem(workload(), subject.precision, "", {file}), subject)
+        .integer("reachable_pairs");
   };
   Dataset file = graph_dataset(graph);
   const Index unweighted = pairs_in(file);
@@ -107,7 +110,8 @@ void expect_corpus_rows(const Subject& subject, Index most) {
     if (std::stol(expected.at("vertices")) > most) continue;
     SCOPED_TRACE(expected.at("file") + " from " + expected.at("source"));
     if (std::exchange(solved, expected.at("file")) != expected.at("file")) {
-      problem = make_problem(workload(), subject.precision, "", read_files({corpus_path("graphs/" + solved)}));
+      problem =
+          make_problem(workload(), subject.precision, "", read_files({corpus_path("graphs/" + solved)}));
       EXPECT_EQ(solve(*problem, subject).real("arcs"), std::stod(expected.at("simple_arcs")));
     }
     List row = row_of(*problem, std::stol(expected.at("source")) - std::stol(expected.at("first_id")));
@@ -115,14 +119,16 @@ void expect_corpus_rows(const Subject& subject, Index most) {
     const bool weighted = expected.at("sum_dist") != "-";
     EXPECT_EQ(std::ssize(row), std::stol(expected.at("reached")));
     EXPECT_EQ(std::ranges::max(row), std::stod(expected.at(weighted ? "max_dist" : "max_depth")));
-    EXPECT_EQ(std::accumulate(row.begin(), row.end(), 0.0), std::stod(expected.at(weighted ? "sum_dist" : "sum_depth")));
+    EXPECT_EQ(std::accumulate(row.begin(), row.end(), 0.0),
+              std::stod(expected.at(weighted ? "sum_dist" : "sum_depth")));
   }
   EXPECT_NE(solved, "");
 }
 
 const bool corpus = for_each_variant("apsp", "Corpus", [](const Subject& subject) {
   SKIP_WITHOUT_CORPUS();
-  const bool is_last = &subject.variant == workload().variants().back() && subject.variant.backend == Backend::cuda;
+  const bool is_last =
+      &subject.variant == workload().variants().back() && subject.variant.backend == Backend::cuda;
   expect_corpus_rows(subject, subject.precision == "f64" ? 100 : is_last ? 16384 : 4096);
 });
 
@@ -134,12 +140,14 @@ Verdict judge(AnyProblem& problem, const List& claimed) {
 // With an arc of no weight, the check takes its other way.
 TEST(ApspCheck, CatchesAnyOneWrongEntry) {
   const List with_zero = {0, 1, 3, 7, -1, 0, 2, 6, -1, -1, 0, 4, -1, -1, 0, 0};
-  for (const auto& [arcs, right] : {std::pair{cat(detour), detour_distances}, {cat(detour, "3 2 0\n"), with_zero}}) {
+  for (const auto& [arcs, right] :
+       {std::pair{cat(detour), detour_distances}, {cat(detour, "3 2 0\n"), with_zero}}) {
     for (const char* precision : {"f32", "f64"}) {
       const auto problem = from_arcs(arcs, precision);
       EXPECT_TRUE(judge(*problem, right).passed());
       for (std::size_t i = 0; i < right.size(); ++i) {
-        for (const double wrong : List{right[i] + 1, right[i] - 1, right[i] + 1e-3, -1, 0, 1e30, INFINITY, NAN}) {
+        for (const double wrong :
+             List{right[i] + 1, right[i] - 1, right[i] + 1e-3, -1, 0, 1e30, INFINITY, NAN}) {
           List claimed = right;
           claimed[i] = wrong;
           EXPECT_EQ(judge(*problem, claimed).passed(), wrong == right[i]) << i << " = " << wrong;
@@ -175,7 +183,8 @@ TEST(ApspCheck, SaysWhenWholeDistancesAreRounded) {
 }
 
 TEST(Apsp, RefusesWeightsThatItCannotTake) {
-  EXPECT_TRUE(mentions(refusal([] { from_arcs("0 1 2\n1 2 -0.5\n"); }), "from 1 to 2 has the negative weight -0.5"));
+  EXPECT_TRUE(
+      mentions(refusal([] { from_arcs("0 1 2\n1 2 -0.5\n"); }), "from 1 to 2 has the negative weight -0.5"));
   EXPECT_TRUE(mentions(refusal([] { from_arcs("0 1 3e38\n1 2 3e38\n", "f32"); }), "too large for f32"));
 }
 

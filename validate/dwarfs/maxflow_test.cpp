@@ -42,7 +42,8 @@ List values_of(const ArrayRef& array) {
 // Only the rungs for grids may skip, and only what is no grid.
 void expect_flow(AnyProblem& problem, const Subject& subject, Index expected, bool is_grid = false) {
   const Measurement result = measure_once(problem, subject);
-  if (!is_grid && subject.variant.info.idea.starts_with("for grids") && mentions(result.reason, "not a grid")) return;
+  if (!is_grid && subject.variant.info.idea.starts_with("for grids") && mentions(result.reason, "not a grid"))
+    return;
   ASSERT_STREQ(name_of(result.status), "ok") << result.reason;
   EXPECT_EQ(result.summary.integer("flow"), expected);
 }
@@ -82,7 +83,8 @@ const bool wide_sums = for_each_variant("maxflow", "SumsPast32Bits", [](const Su
   expect_flow(subject, 8, arcs, 6 * billion + 2147483646);
   if (subject.precision == "i32") return;
   constexpr Index huge = Index{1} << 50;
-  expect_flow(subject, 5, {{1, 3, huge}, {1, 5, huge}, {3, 4, huge}, {5, 4, huge}, {4, 2, huge + 1}}, huge + 1);
+  expect_flow(subject, 5, {{1, 3, huge}, {1, 5, huge}, {3, 4, huge}, {5, 4, huge}, {4, 2, huge + 1}},
+              huge + 1);
 });
 
 // Edmonds and Karp's shortest augmenting paths.
@@ -106,7 +108,8 @@ Index augment_all(Index vertices, const Arcs& arcs) {
     }
     if (reached_by[2] < 0) return total;
     Index amount = std::numeric_limits<Index>::max();
-    for (Index v = 2; v != 1; v = room[reached_by[v]].tail) amount = std::min(amount, room[reached_by[v]].capacity);
+    for (Index v = 2; v != 1; v = room[reached_by[v]].tail)
+      amount = std::min(amount, room[reached_by[v]].capacity);
     for (Index v = 2; v != 1; v = room[reached_by[v]].tail) {
       room[reached_by[v]].capacity -= amount;
       room[reached_by[v] ^ 1].capacity += amount;
@@ -118,19 +121,24 @@ Index augment_all(Index vertices, const Arcs& arcs) {
 bool is_first_rung(const Subject& subject) { return subject.variant.info.name.starts_with("cuda-1-"); }
 
 // The largest has several of the reference's regions, and most pushes cross between them.
-const bool random_networks = for_each_variant("maxflow", "AgreesWithAugmentingPaths", [](const Subject& subject) {
-  for (const Index vertices : {30, 60, 150, 2100}) {
-    if (vertices > 150 && is_first_rung(subject)) continue;
-    const RandomStream random{static_cast<std::uint64_t>(vertices), 1};
-    const auto draw = [&](Index i, int k, Index count) { return static_cast<Index>(random.bits(i, k) % count); };
-    Arcs arcs;
-    for (Index i = 0; i < 4 * vertices; ++i) {
-      arcs.push_back({i % 100 < 2 ? 1 : 1 + draw(i, 0, vertices), i % 100 > 97 ? 2 : 1 + draw(i, 1, vertices),
-                      draw(i, 2, 20) * (i % 100 < 2 || i % 100 > 97 ? 9 : 1)});
-    }
-    expect_flow(*from_text(dimacs(vertices, arcs), subject.precision), subject, augment_all(vertices, arcs));
-  }
-});
+const bool random_networks =
+    for_each_variant("maxflow", "AgreesWithAugmentingPaths", [](const Subject& subject) {
+      for (const Index vertices : {30, 60, 150, 2100}) {
+        if (vertices > 150 && is_first_rung(subject)) continue;
+        const RandomStream random{static_cast<std::uint64_t>(vertices), 1};
+        const auto draw = [&](Index i, int k, Index count) {
+          return static_cast<Index>(random.bits(i, k) % count);
+        };
+        Arcs arcs;
+        for (Index i = 0; i < 4 * vertices; ++i) {
+          arcs.push_back({i % 100 < 2 ? 1 : 1 + draw(i, 0, vertices),
+                          i % 100 > 97 ? 2 : 1 + draw(i, 1, vertices),
+                          draw(i, 2, 20) * (i % 100 < 2 || i % 100 > 97 ? 9 : 1)});
+        }
+        expect_flow(*from_text(dimacs(vertices, arcs), subject.precision), subject,
+                    augment_all(vertices, arcs));
+      }
+    });
 
 // The terminals come first, the last row is short, and flow must cross from the left edge to the right.
 const bool grids = for_each_variant("maxflow", "GridFromAFile", [](const Subject& subject) {
@@ -148,7 +156,8 @@ const bool grids = for_each_variant("maxflow", "GridFromAFile", [](const Subject
       if (v % width > 0) join(v - 1, v);
       if (v >= width) join(v - width, v);
     }
-    expect_flow(*from_text(dimacs(pixels + 2, arcs), subject.precision), subject, augment_all(pixels + 2, arcs), true);
+    expect_flow(*from_text(dimacs(pixels + 2, arcs), subject.precision), subject,
+                augment_all(pixels + 2, arcs), true);
   }
 });
 
@@ -205,9 +214,11 @@ std::string breach(const Arcs& arcs, const List& flow, const List& side) {
 TEST(MaxflowCheck, NamesEachKindOfBreach) {
   EXPECT_EQ(breach(diamond, {5, 2, 4, 1, 3}, {1, 0, 1, 0}), "");
   EXPECT_EQ(breach(diamond, {6, 2, 5, 1, 3}, {1, 0, 1, 0}), "the arc from 3 to 2 carries 5, outside 0 to 4");
-  EXPECT_EQ(breach(diamond, {3, 2, 4, -1, 1}, {1, 0, 1, 0}), "the arc from 3 to 4 carries -1, outside 0 to 1");
+  EXPECT_EQ(breach(diamond, {3, 2, 4, -1, 1}, {1, 0, 1, 0}),
+            "the arc from 3 to 4 carries -1, outside 0 to 1");
   EXPECT_EQ(breach(diamond, {9, 2, 4, 1, 3}, {1, 0, 1, 0}), "vertex 3 takes in 9 and sends out 5");
-  EXPECT_EQ(breach(diamond, {4, 2, 4, 0, 2}, {1, 0, 1, 0}), "the arc from 3 to 4 crosses the cut and carries 0, not 1");
+  EXPECT_EQ(breach(diamond, {4, 2, 4, 0, 2}, {1, 0, 1, 0}),
+            "the arc from 3 to 4 crosses the cut and carries 0, not 1");
   EXPECT_EQ(breach(diamond, {0, 0, 0, 0, 0}, {1, 1, 1, 1}), "the cut does not part the source from the sink");
   EXPECT_EQ(breach(diamond, {5, 2, 4, 1, 3}, {1, 0, 2, 0}), "vertex 3 has the side 2, not 0 or 1");
 }
@@ -240,11 +251,14 @@ TEST(Maxflow, RefusesCapacitiesThatItCannotTake) {
 }
 
 TEST(Maxflow, NeedsASourceAndASink) {
-  const auto why = [](const char* settings) { return refusal([&] { from_text("0 1 3\n", "i32", settings, "a.wel"); }); };
+  const auto why = [](const char* settings) {
+    return refusal([&] { from_text("0 1 3\n", "i32", settings, "a.wel"); });
+  };
   EXPECT_TRUE(mentions(why(""), "names no source; give one by --set source=ID"));
   EXPECT_TRUE(mentions(why("source=0"), "names no sink"));
   EXPECT_TRUE(mentions(why("source=1 sink=1"), "the source and the sink are both vertex 1"));
-  EXPECT_TRUE(mentions(why("source=0 sink=2"), "the sink is 2, but the network's vertices are numbered from 0 to 1"));
+  EXPECT_TRUE(
+      mentions(why("source=0 sink=2"), "the sink is 2, but the network's vertices are numbered from 0 to 1"));
   EXPECT_EQ(why("source=0 sink=1"), "");
 }
 

@@ -10,7 +10,9 @@ namespace dwarfbench::apsp {
 namespace {
 
 // The output, and the padded matrix that the reference works in.
-template <class T> double matrix_bytes(double vertices) { return 2 * sizeof(T) * std::pow(vertices + 128, 2); }
+template <class T> double matrix_bytes(double vertices) {
+  return 2 * sizeof(T) * std::pow(vertices + 128, 2);
+}
 
 struct Totals {
   Index pairs = 0;
@@ -22,7 +24,8 @@ struct Totals {
     ++pairs;
     longest = std::max(longest, distance);
     sum.add(distance);
-    whole = whole && distance < 0x1p62 && distance > -1 && distance == static_cast<double>(static_cast<Index>(distance));
+    whole = whole && distance < 0x1p62 && distance > -1 &&
+            distance == static_cast<double>(static_cast<Index>(distance));
   }
   void merge(const Totals& other) {
     pairs += other.pairs;
@@ -117,8 +120,12 @@ const auto registered = add_workload<Apsp, Problem, Check>({
     .about = "all-pairs shortest paths, by Floyd and Warshall's method",
     .rate_unit = "Gupdate/s",
     .params = params(),
-    .sizes = {.tiny = "n=139 scale=7", .small = "n=1024 scale=10", .medium = "n=8192 scale=13", .large = "n=16384 scale=14"},
-    .awkward = {"n=1", "n=2", "scale=7", "n=257 undirected=false", "graph=kronecker scale=8", "graph=grid n=21"},
+    .sizes = {.tiny = "n=139 scale=7",
+              .small = "n=1024 scale=10",
+              .medium = "n=8192 scale=13",
+              .large = "n=16384 scale=14"},
+    .awkward = {"n=1", "n=2", "scale=7", "n=257 undirected=false", "graph=kronecker scale=8",
+                "graph=grid n=21"},
     .settle = settle,
 });
 

@@ -15,7 +15,8 @@ template <class T> constexpr T exact_limit = Index{1} << std::numeric_limits<T>:
 
 template <class T> T as_output(T length) { return length == infinity<T> ? unreached<T> : length; }
 
-// The distances from all vertices to a few neighbouring ones. It is narrow so that it stays in a core's cache.
+// The distances from all vertices to a few neighbouring ones. It is narrow so that it stays in a core's
+// cache.
 template <class T> class Strip {
  public:
   static constexpr int width = 64 / sizeof(T);
@@ -51,7 +52,8 @@ template <class T> class Strip {
     for (int k = 0; k < width; k += Unit::template lanes<T>) {
       auto best = infinity<T> + Simd<T, Unit>{};
       for (Index arc = graph.offsets[from]; arc < graph.offsets[from + 1]; ++arc) {
-        const auto offer = graph.weights[arc] + load_simd<Unit>(&lengths_[Index{graph.neighbours[arc]} * width + k]);
+        const auto offer =
+            graph.weights[arc] + load_simd<Unit>(&lengths_[Index{graph.neighbours[arc]} * width + k]);
         best = offer < best ? offer : best;
       }
       store_simd(least + k, best);
@@ -84,7 +86,8 @@ template <class T> void dijkstra(const WeightedGraph<T>& graph, Vertex source, s
 template <class T>
 Check<T>::Check(const WeightedGraph<T>& graph, const NoOperands& /*in*/, const Group& group)
     : graph_(&graph),
-      whole_weights_(std::ranges::all_of(graph.weights, [](T weight) { return weight == std::trunc(weight); })),
+      whole_weights_(
+          std::ranges::all_of(graph.weights, [](T weight) { return weight == std::trunc(weight); })),
       has_certificate_(whole_weights_ && std::ranges::count(graph.weights, 0) == 0 &&
                        graph::longest_path_bound(graph, group) < exact_limit<T>) {}
 
@@ -96,13 +99,14 @@ template <class T> Verdict Check<T>::by_certificate(DenseView<const T> distance)
   {
     Strip<T> strip(distance.rows);
 #pragma omp for schedule(dynamic)
-    for (Index first = 0; first < distance.cols; first += Strip<T>::width) strip.check(*graph_, distance, first, worst);
+    for (Index first = 0; first < distance.cols; first += Strip<T>::width)
+      strip.check(*graph_, distance, first, worst);
   }
   return worst.verdict(one_process, "distance", distance.cols);
 }
 
-// A distance is a sum of weights in some order. Each vertex that it may pass through adds a rounding, here and
-// in the variant.
+// A distance is a sum of weights in some order. Each vertex that it may pass through adds a rounding, here
+// and in the variant.
 template <class T> Verdict Check<T>::by_dijkstra(DenseView<const T> distance) const {
   const double rounding = 2 * static_cast<double>(distance.rows) * (unit_roundoff<T> + unit_roundoff<double>);
   WorstElement worst;
@@ -117,14 +121,15 @@ template <class T> Verdict Check<T>::by_dijkstra(DenseView<const T> distance) co
         const double expected = as_output(lengths[to]);
         const bool is_exact = expected <= 0 || (whole_weights_ && expected < exact_limit<T>);
         rounds_whole_numbers = rounds_whole_numbers || (whole_weights_ && !is_exact);
-        worst.consider(from * distance.cols + to, distance(from, to), expected, is_exact ? 0 : rounding * expected,
-                       expected);
+        worst.consider(from * distance.cols + to, distance(from, to), expected,
+                       is_exact ? 0 : rounding * expected, expected);
       }
     }
   }
   Verdict verdict = worst.verdict(one_process, "distance", distance.cols);
   if (rounds_whole_numbers)
-    verdict.note = cat("distances from 2^", std::numeric_limits<T>::digits, " up are rounded in ", precision_name<T>);
+    verdict.note =
+        cat("distances from 2^", std::numeric_limits<T>::digits, " up are rounded in ", precision_name<T>);
   return verdict;
 }
 

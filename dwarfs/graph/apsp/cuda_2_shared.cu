@@ -11,7 +11,8 @@ namespace {
 
 constexpr int side = 32;
 
-template <class T> __global__ void __launch_bounds__(side* side) close_in_shared(DenseView<T> lengths, unsigned pivot) {
+template <class T>
+__global__ void __launch_bounds__(side* side) close_in_shared(DenseView<T> lengths, unsigned pivot) {
   __shared__ T tile[side][side];
   const int y = threadIdx.y;
   const int x = threadIdx.x;
@@ -26,7 +27,8 @@ template <class T> __global__ void __launch_bounds__(side* side) close_in_shared
 }
 
 template <class T>
-__global__ void __launch_bounds__(side* side) relax_in_shared(DenseView<T> lengths, Phase phase, unsigned pivot) {
+__global__ void __launch_bounds__(side* side)
+    relax_in_shared(DenseView<T> lengths, Phase phase, unsigned pivot) {
   __shared__ T to_pivots[side][side];
   __shared__ T from_pivots[side][side];
   const Corner corner = own_tile(phase, pivot, side);

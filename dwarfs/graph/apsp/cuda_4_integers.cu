@@ -1,8 +1,8 @@
 // Whole weights as 32-bit integers, which Hopper adds and compares in one instruction.
 //
 // An update costs two instructions in f32 and four in f64. For integers, the DPX instructions have it whole;
-// earlier cards take two. Other weights, and distances that turn out too long, go the way of rung 3. In Nsight
-// Compute, see the instructions executed fall, and VIADDMNMX fill the ALU pipe.
+// earlier cards take two. Other weights, and distances that turn out too long, go the way of rung 3. In
+// Nsight Compute, see the instructions executed fall, and VIADDMNMX fill the ALU pipe.
 
 #include "dwarfs/graph/apsp/in_registers.cuh"
 

@@ -1,15 +1,16 @@
 // Two 16-bit lengths to a register, and two updates to an instruction.
 //
-// The ALU pipe is full, so only fewer instructions can help. Distances in a graph of small diameter seldom need
-// 32 bits. This rung tries 16, learns from the result whether they were enough (lengths.hpp), and otherwise
-// starts again as rung 4. In Nsight Compute, see the instructions and the DRAM bytes halve.
+// The ALU pipe is full, so only fewer instructions can help. Distances in a graph of small diameter seldom
+// need 32 bits. This rung tries 16, learns from the result whether they were enough (lengths.hpp), and
+// otherwise starts again as rung 4. In Nsight Compute, see the instructions and the DRAM bytes halve.
 
 #include "dwarfs/graph/apsp/in_registers.cuh"
 
 namespace dwarfbench::apsp {
 namespace {
 
-template <class Length> struct Paired : Plain<Length> {};  // the compiler finds rung 4's instruction by itself
+template <class Length>
+struct Paired : Plain<Length> {};  // the compiler finds rung 4's instruction by itself
 
 template <> struct Paired<std::uint16_t> {
   using Word = std::uint32_t;

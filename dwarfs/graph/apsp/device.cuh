@@ -16,7 +16,8 @@ inline constexpr int row_threads = 256;
 template <class Length, class T>
 __global__ void lengths_of_arcs(GraphView graph, const T* weights, DenseView<Length> lengths) {
   const Index from = blockIdx.x;
-  for (Index to = threadIdx.x; to < lengths.cols; to += row_threads) lengths(from, to) = to == from ? 0 : no_path<Length>;
+  for (Index to = threadIdx.x; to < lengths.cols; to += row_threads)
+    lengths(from, to) = to == from ? 0 : no_path<Length>;
   if (from >= graph.vertices) return;
   __syncthreads();  // the arcs overwrite what other threads have filled in
   for (Index arc = graph.offsets[from] + threadIdx.x; arc < graph.offsets[from + 1]; arc += row_threads)
@@ -24,7 +25,8 @@ __global__ void lengths_of_arcs(GraphView graph, const T* weights, DenseView<Len
 }
 
 template <class Length, class T>
-__global__ void write_distances(DenseView<Length> lengths, DenseView<T> distances, Length doubtful, bool* doubt) {
+__global__ void write_distances(DenseView<Length> lengths, DenseView<T> distances, Length doubtful,
+                                bool* doubt) {
   const Index from = blockIdx.x;
   for (Index to = threadIdx.x; to < distances.cols; to += row_threads) {
     const Length length = lengths(from, to);
@@ -33,15 +35,17 @@ __global__ void write_distances(DenseView<Length> lengths, DenseView<T> distance
   }
 }
 
-// A rung: it calls Method::solve(lengths, stream) in the first of the `Narrow` types that holds the distances,
-// or else in T.
+// A rung: it calls Method::solve(lengths, stream) in the first of the `Narrow` types that holds the
+// distances, or else in T.
 template <class Method, class T, class... Narrow> class OnDevice : public GpuVariant<Apsp, T> {
  public:
   explicit OnDevice(const WeightedGraph<T>& host)
       : n_(host.vertices()), graph_(host), weights_(host.weights), kind_(host) {}
 
   void upload(const NoOperands& /*in*/) override {}
-  void run(cudaStream_t stream) override { static_cast<void>((solve<Narrow>(stream) || ... || solve<T>(stream))); }
+  void run(cudaStream_t stream) override {
+    static_cast<void>((solve<Narrow>(stream) || ... || solve<T>(stream)));
+  }
   void download(Distances<T>& out) override { distances_.download(out.distance.values); }
   std::vector<DeviceBytes> outputs() override { return {distances_.bytes()}; }
   std::string note() const override { return note_; }
@@ -50,7 +54,8 @@ template <class Method, class T, class... Narrow> class OnDevice : public GpuVar
   template <class Length> bool solve(cudaStream_t stream) {
     if (!kind_.are_worth_trying_in<Length>()) return false;
     const DenseView<Length> lengths{reinterpret_cast<Length*>(lengths_.data()), padded_, padded_, padded_};
-    lengths_of_arcs<<<blocks_for(padded_, 1), row_threads, 0, stream>>>(graph_.view(), weights_.data(), lengths);
+    lengths_of_arcs<<<blocks_for(padded_, 1), row_threads, 0, stream>>>(graph_.view(), weights_.data(),
+                                                                        lengths);
     Method::solve(lengths, stream);
     doubt_.zero(stream);
     write_distances<<<blocks_for(n_, 1), row_threads, 0, stream>>>(
@@ -79,7 +84,8 @@ enum class Phase { cross, rest };
 __device__ inline Corner own_tile(Phase phase, unsigned pivot, int side) {
   const auto other = [&](unsigned k) { return Index{k < pivot ? k : k + 1} * side; };
   if (phase == Phase::rest) return {other(blockIdx.y), other(blockIdx.x)};
-  return blockIdx.y == 0 ? Corner{Index{pivot} * side, other(blockIdx.x)} : Corner{other(blockIdx.x), Index{pivot} * side};
+  return blockIdx.y == 0 ? Corner{Index{pivot} * side, other(blockIdx.x)}
+                         : Corner{other(blockIdx.x), Index{pivot} * side};
 }
 
 }  // namespace dwarfbench::apsp

@@ -61,10 +61,10 @@ template <class Length, class Math> struct Layout {
   static constexpr int packet = Packet<Word>::size;
   static constexpr int depth = 128 / sizeof(Word);  // pivots in shared memory at a time
 
-  __device__ static unsigned row(int i) {
+  __device__ static int row(int i) {
     return (i / packet * threads_down + threadIdx.x / threads_across) * packet + i % packet;
   }
-  __device__ static unsigned word(int j) {
+  __device__ static int word(int j) {
     return (j / packet * threads_across + threadIdx.x % threads_across) * packet;
   }
 };
@@ -92,14 +92,14 @@ __global__ void __launch_bounds__(L::threads, L::blocks)
     constexpr int run = Packet<Length>::size;
 #pragma unroll
     for (int pass = 0; pass < L::depth / run * tile_side / L::threads; ++pass) {
-      const unsigned e = pass * L::threads + threadIdx.x;
+      const int e = pass * L::threads + threadIdx.x;
       const auto some =
           Packet<Length>::load(&lengths(corner.row + e % tile_side, first + e / tile_side * run));
       for (int k = 0; k < run; ++k) to_pivots[e / tile_side * run + k][e % tile_side] = Math::spread(some[k]);
     }
 #pragma unroll
     for (int pass = 0; pass < L::depth * L::words / L::packet / L::threads; ++pass) {
-      const unsigned e = (pass * L::threads + threadIdx.x) * L::packet;
+      const int e = (pass * L::threads + threadIdx.x) * L::packet;
       Words::load(words_of(first + e / L::words) + e % L::words)
           .store(&from_pivots[e / L::words][e % L::words]);
     }

@@ -1,9 +1,10 @@
-// The types that variants add lengths in: the case's precision, or for whole weights a narrow unsigned integer.
+// The types that variants add lengths in: the case's precision, or for whole weights a narrow unsigned
+// integer.
 //
 // An integer's `no_path` is half its range, so that no sum of two wraps round. A distance that long or longer
-// comes out as `no_path` too. But the path to it has a first part that is shorter by one arc at most. So if no
-// distance found comes within the heaviest weight of `no_path`, none was lost. Otherwise the variant starts
-// again, in a wider type.
+// comes out as `no_path` too. But the path to it has a first part that is shorter by one arc at most. So if
+// no distance found comes within the heaviest weight of `no_path`, none was lost. Otherwise the variant
+// starts again, in a wider type.
 #pragma once
 
 #include <algorithm>
@@ -16,8 +17,8 @@
 namespace dwarfbench::apsp {
 
 template <class Length>
-inline constexpr Length no_path =
-    std::is_integral_v<Length> ? std::numeric_limits<Length>::max() / 2 : std::numeric_limits<Length>::infinity();
+inline constexpr Length no_path = std::is_integral_v<Length> ? std::numeric_limits<Length>::max() / 2
+                                                             : std::numeric_limits<Length>::infinity();
 
 template <class Length> DWARFBENCH_HOST_DEVICE Length shorter(Length a, Length b) { return b < a ? b : a; }
 
@@ -48,7 +49,8 @@ class Weights {
 
 template <class Length> const char* note_on() {
   if (!std::is_integral_v<Length>) return "";
-  return sizeof(Length) == 2 ? "lengths were added exactly, in 16 bits" : "lengths were added exactly, in 32 bits";
+  return sizeof(Length) == 2 ? "lengths were added exactly, in 16 bits"
+                             : "lengths were added exactly, in 32 bits";
 }
 
 inline constexpr const char* narrow_lengths = "whole weights are added as narrow integers";

@@ -27,7 +27,8 @@ template <class Unit, class Length> void close_tile(Length* tile) {
     for (Length* row = tile; row < tile + side * side; row += side) {
       const Length to_pivot = row[k];
       for (Index j = 0; j < side; j += Unit::template lanes<Length>)
-        store_simd(row + j, shorter_lanes(load_simd<Unit>(row + j), to_pivot + load_simd<Unit>(tile + k * side + j)));
+        store_simd(row + j,
+                   shorter_lanes(load_simd<Unit>(row + j), to_pivot + load_simd<Unit>(tile + k * side + j)));
     }
   }
 }
@@ -42,13 +43,15 @@ template <class Unit, class Length> void relax_tile(const Length* a, const Lengt
       Simd<Length, Unit> best[rows][vectors];
 #pragma GCC unroll 16
       for (int e = 0; e < rows * vectors; ++e)
-        best[e / vectors][e % vectors] = load_simd<Unit>(c + (i + e / vectors) * side + j + e % vectors * lanes);
+        best[e / vectors][e % vectors] =
+            load_simd<Unit>(c + (i + e / vectors) * side + j + e % vectors * lanes);
       for (Index k = 0; k < side; ++k) {
 #pragma GCC unroll 16
         for (int e = 0; e < rows * vectors; ++e) {
           const int r = e / vectors;
           const int v = e % vectors;
-          best[r][v] = shorter_lanes(a[(i + r) * side + k] + load_simd<Unit>(b + k * side + j + v * lanes), best[r][v]);
+          best[r][v] = shorter_lanes(a[(i + r) * side + k] + load_simd<Unit>(b + k * side + j + v * lanes),
+                                     best[r][v]);
         }
       }
 #pragma GCC unroll 16

@@ -47,7 +47,7 @@ struct Lattice {
 };
 
 // A list's vertices are scattered, so their neighbourhoods are prefetched this many turns ahead.
-inline int turns_ahead = 6;
+inline constexpr int turns_ahead = 6;
 
 template <class T> T load_relaxed(T& value) { return std::atomic_ref(value).load(std::memory_order_relaxed); }
 template <class T> T add_relaxed(T& sum, T term) {

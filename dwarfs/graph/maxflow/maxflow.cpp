@@ -32,7 +32,8 @@ template <class T> struct Problem {
   // Each arc's capacity and flow, and each vertex's side, once. A grid needs no list of heads.
   Work work() const {
     const auto arcs = static_cast<double>(shape.arcs());
-    return {.bytes = arcs * 2 * sizeof(T) + static_cast<double>(shape.vertices()) * sizeof(Side), .items = arcs};
+    return {.bytes = arcs * 2 * sizeof(T) + static_cast<double>(shape.vertices()) * sizeof(Side),
+            .items = arcs};
   }
 
   Dataset to_dataset() const {
@@ -75,15 +76,16 @@ const auto registered = add_workload<Maxflow, Problem, Check>({
     .dwarf = "graph",
     .about = "maximum flow and minimum cut, by push-relabel",
     .rate_unit = "Garc/s",
-    .params = {{.name = "n", .help = "the side of the image to segment", .most = largest_side, .generator = true},
-               {.name = "smoothness",
-                .help = "the capacity between equal neighbours; with more, flow travels further",
-                .fallback = Index{256},
-                .least = 0,
-                .most = 1e6,
-                .generator = true},
-               terminal_param("source"),
-               terminal_param("sink")},
+    .params =
+        {{.name = "n", .help = "the side of the image to segment", .most = largest_side, .generator = true},
+         {.name = "smoothness",
+          .help = "the capacity between equal neighbours; with more, flow travels further",
+          .fallback = Index{256},
+          .least = 0,
+          .most = 1e6,
+          .generator = true},
+         terminal_param("source"),
+         terminal_param("sink")},
     .sizes = {.tiny = "n=19", .small = "n=256", .medium = "n=1024", .large = "n=2048"},
     .awkward = {"n=1", "n=2", "n=32 smoothness=0", "n=33 smoothness=5000", "n=12 source=5 sink=100", "n=131",
                 "n=200 smoothness=2000"},

@@ -23,7 +23,8 @@ class Clouds {
     const auto between = [&](double from, double to, Index place) {
       return from + (to - from) * static_cast<double>(place % cell_) / static_cast<double>(cell_);
     };
-    return between(between(corner[0], corner[1], col), between(corner[across_], corner[across_ + 1], col), row);
+    return between(between(corner[0], corner[1], col), between(corner[across_], corner[across_ + 1], col),
+                   row);
   }
 
  private:
@@ -90,7 +91,8 @@ Index terminal_id(const Request& request, const char* name, Index generated) {
   if (request.params.has(name) && request.params.integer(name) >= 0) return request.params.integer(name);
   if (request.files.empty()) return generated;
   const Dataset& file = request.files[0];
-  if (!file.attributes.has(name)) file.fail(cat("the file names no ", name, "; give one by --set ", name, "=ID"));
+  if (!file.attributes.has(name))
+    file.fail(cat("the file names no ", name, "; give one by --set ", name, "=ID"));
   return file.integer(name, 0, std::numeric_limits<Index>::max());
 }
 
@@ -113,10 +115,11 @@ template <class T> std::string too_large() {
 }
 
 template <class T> WeightedGraph<T> read(const Dataset& file, Index source, Index sink) {
-  WeightedGraph<double> graph = read_graph(file, {.weighted = true, .sources = {source, sink}, .capacities = true});
+  WeightedGraph<double> graph =
+      read_graph(file, {.weighted = true, .sources = {source, sink}, .capacities = true});
   if (graph.arcs() > most_arcs || graph.vertices() > most_arcs / 2) {
-    file.fail(cat("the network has ", graph.vertices(), " vertices and ", graph.arcs(), " arcs; the limits are ",
-                  most_arcs / 2, " and ", most_arcs));
+    file.fail(cat("the network has ", graph.vertices(), " vertices and ", graph.arcs(),
+                  " arcs; the limits are ", most_arcs / 2, " and ", most_arcs));
   }
   for (Vertex v = 0; v < graph.vertices(); ++v) {
     for (Index arc = graph.offsets[v]; arc < graph.offsets[v + 1]; ++arc) {
@@ -144,8 +147,9 @@ template <class T> void refuse_overflow(const Request& request, const Network<T>
   for (Vertex v = 0; v < network.vertices(); ++v) {
     const bool is_terminal = v == network.source || v == network.sink;
     if (sums[v] < (is_terminal ? 0x1p62 : capacity_limit<T>)) continue;
-    refuse(request, cat("the capacities at vertex ", network.numbering.id_of(v), " add up to ", value_text(sums[v]),
-                        ", which is ", is_terminal ? "too large: it must stay below 2^62" : too_large<T>()));
+    refuse(request,
+           cat("the capacities at vertex ", network.numbering.id_of(v), " add up to ", value_text(sums[v]),
+               ", which is ", is_terminal ? "too large: it must stay below 2^62" : too_large<T>()));
   }
 }
 

@@ -33,7 +33,8 @@ Vertex grid_width(const Inner& inner) {
   Vertex width = 0;
 #pragma omp parallel for schedule(static) reduction(max : width)
   for (Vertex v = 0; v < vertices; ++v)
-    inner.arcs_of(v, [&](Vertex tail, Vertex head, Index) { width = std::max(width, std::abs(head - tail)); });
+    inner.arcs_of(v,
+                  [&](Vertex tail, Vertex head, Index) { width = std::max(width, std::abs(head - tail)); });
   if (width <= 1) return vertices;
 
   Index strays = 0;
@@ -64,7 +65,8 @@ template <class T> void lay_out_grid(Residual<T>& residual) {
 template <class T> Slot slot_between(const Residual<T>& residual, Vertex tail, Vertex head) {
   const Vertex* first = residual.heads.data() + residual.offsets[tail];
   const Vertex* last = residual.heads.data() + residual.offsets[tail + 1];
-  const Vertex* found = residual.width > 0 ? std::find(first, last, head) : std::lower_bound(first, last, head);
+  const Vertex* found =
+      residual.width > 0 ? std::find(first, last, head) : std::lower_bound(first, last, head);
   return static_cast<Slot>(found - residual.heads.data());
 }
 
