@@ -14,7 +14,7 @@ template <class T> class MpiOmp : public Summa<T, OnHost> {
   // The kernel takes a slab of k at a time in any case. Between two slabs, MPI gets its turn.
   void multiply(const Multiplication<T>& product, HostLink& link, cudaStream_t /*stream*/) override {
     constexpr Index depth = CpuMultiplier<T>::default_depth;
-    const auto& [alpha, a, b, beta, c] = product;
+    const auto& [alpha, a, b, beta, c, part] = product;
     for (Index first = 0; first < a.cols; first += depth) {
       const Range slab{first, std::min(first + depth, a.cols)};
       kernel_({alpha, a.part({0, a.rows}, slab), b.part(slab, {0, b.cols}), first == 0 ? beta : 1, c});

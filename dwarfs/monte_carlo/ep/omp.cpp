@@ -10,7 +10,7 @@
 #include "common/cpu/simd.hpp"
 #include "dwarfs/monte_carlo/ep/coordinates.hpp"
 #include "dwarfs/monte_carlo/ep/ep.hpp"
-#include "dwarfs/monte_carlo/options/series.hpp"
+#include "dwarfs/monte_carlo/series.hpp"
 
 namespace dwarfbench::ep {
 namespace {
@@ -70,7 +70,7 @@ class Bundle {
       t[lane] = x[lane] * x[lane] + y[lane] * y[lane];
     }
     for (int lane = 0; lane < lanes; ++lane)
-      square[lane] = -2 * std::numbers::ln2 * options::SeriesMath<double>::log2(t[lane]);
+      square[lane] = -2 * std::numbers::ln2 * monte_carlo::SeriesMath<double>::log2(t[lane]);
     for (int lane = 0; lane < lanes; ++lane) root[lane] = reciprocal_root(std::abs(square[lane]) * t[lane]);
     for (int lane = 0; lane < lanes; ++lane) {
       const std::uint64_t accepted = ~std::bit_cast<std::uint64_t>(square[lane]) >> 63;

@@ -32,10 +32,7 @@ template <class T> struct Problem {
   Tallies make_output() const { return {shape.slices, shape.rings, Array<Index>(shape.tallies())}; }
 
   // How many events a photon has is part of the answer, so no flops are counted.
-  Work work() const {
-    return {.bytes = static_cast<double>(shape.layers * sizeof(Layer) + shape.tallies() * sizeof(Index)),
-            .items = static_cast<double>(shape.photons)};
-  }
+  Work work() const { return {.items = static_cast<double>(shape.photons)}; }
 
   Dataset to_dataset() const { return tissue_dataset(operands); }
 
