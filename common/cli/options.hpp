@@ -50,7 +50,8 @@ inline void add_case_options(CLI::App& command, Selection& selection) {
              .choices = size_names},
             "tiny|small|medium|large", selection.size);
   add_list(command, "--set", "KEY=VALUE", "set a parameter; a comma list is a sweep", selection.settings);
-  add_list(command, "--precision", "f32|f64|bf16|i32", "default: the workload's own", selection.precisions)
+  add_list(command, "--precision", "f32|f64|bf16|i32|i64", "default: the workload's own",
+           selection.precisions)
       ->delimiter(',');
   add_value(command, {"--seed", "of the generated input; default: 1", Index{}, 0, 9e18}, "N", selection.seed);
 }
@@ -97,7 +98,7 @@ inline void add_explain_options(CLI::App& explain, ExplainOptions& options) {
   explain.add_option("--results", options.results, "result files or folders, for the gains")
       ->type_name("PATH");
   explain.add_option("--precision", options.precision, "default: the workload's own")
-      ->type_name("f32|f64|bf16|i32");
+      ->type_name("f32|f64|bf16|i32|i64");
   add_value(explain, {"--architecture", "as in 90; default: the newest in the build", Index{}, 1, 9999}, "N",
             options.architecture);
   explain.add_option("--page", options.page, "write the page of all techniques")->type_name("FILE.md");

@@ -17,9 +17,15 @@ AnyProblem& Forecast::pilot(const std::string& size) {
 
   // The size sets the numbers, and the case keeps its choices: its kind of matrix, say.
   const Workload& workload = find_workload(spec_.workload);
+  const auto is_a_size = [&](const std::string& name) {  // as a NAS class is
+    const Values small = workload.resolve("small", {}, false);
+    const Values large = workload.resolve("large", {}, false);
+    return small.has(name) && large.has(name) && *small.find(name) != *large.find(name);
+  };
   Values choices;
   for (const auto& [name, value] : spec_.given) {
-    if (!find_param(workload.info.params, name)->choices.empty()) choices.set(name, value);
+    if (!find_param(workload.info.params, name)->choices.empty() && !is_a_size(name))
+      choices.set(name, value);
   }
   Request request{workload.resolve(size, choices, false), choices};
   auto built = workload.make_problem(spec_.precision, request);

@@ -43,6 +43,32 @@ const bool structured = for_each_variant("lu", "StructuredMatrices", [](const Su
   }
 });
 
+TEST(Lu, CheckSeesAnErrorInASmallColumn) {
+  const Workload& workload = find_workload("lu");
+  const Factored run({workload, workload.variant("omp"), "f64"}, {square_file(2, {1e-20, 1, 0, 1})});
+  ASSERT_EQ(run.result.status, Status::ok) << run.words();
+  const ArrayRef factors = run.problem->output()[0];
+  for (const auto& [place, wrong] : {std::pair(0, -1e-16), std::pair(1, 0.9)}) {
+    const double right = element(factors, place);
+    set_element(factors, place, wrong);
+    EXPECT_FALSE(run.problem->check(0).passed()) << place;
+    set_element(factors, place, right);
+  }
+}
+
+TEST(Lu, GrowthIsNoFaultUntilItOverflows) {
+  const Workload& workload = find_workload("lu");
+  const auto wilkinson = [](Index n) {
+    return square_file(n, [=](Index row, Index col) {
+      return col == row || col == n - 1 ? 1 : col < row ? -1 : 0;
+    });
+  };
+  const Factored grown({workload, workload.variant("omp"), "f64"}, {wilkinson(300)});
+  EXPECT_EQ(grown.result.status, Status::ok) << grown.words();
+  EXPECT_TRUE(mentions(Factored({workload, workload.variant("omp"), "f64"}, {wilkinson(600)}).words(),
+                       "U has grown past"));
+}
+
 const bool singular = for_each_variant("lu", "SingularIsReported", [](const Subject& subject) {
   const auto expect_singular = [&](const char* kind, const Dataset& file, const std::string& words) {
     const Factored run(subject, {file});

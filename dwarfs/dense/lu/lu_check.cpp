@@ -66,14 +66,39 @@ template <class T> bool depends_on_earlier(DenseView<const T> a, DenseView<const
   return std::isfinite(cancelled) && left <= std::pow(dense::next_to_nothing<T>(n), 2) * cancelled;
 }
 
+// The powers of two that bring each column's largest entry to between 1 and 2. Elimination treats all
+// scalings of the columns alike, so a small column must count as much as a large one.
+template <class T> std::vector<double> column_weights(DenseView<const T> a) {
+  std::vector<double> weights(a.rows);
+#pragma omp parallel for schedule(static)
+  for (Index col = 0; col < a.rows; ++col) {
+    T largest = std::is_same_v<T, float> ? 1e-25 : 1e-100;
+    for (Index row = 0; row < a.cols; ++row) largest = std::max(largest, std::abs(a(col, row)));
+    weights[col] = std::ldexp(1.0, -std::ilogb(largest));
+  }
+  return weights;
+}
+
+dense::Precise weighted_probe(const std::vector<double>& weights) {
+  dense::Precise probe = dense::random_probe(std::ssize(weights));
+  for (std::size_t col = 0; col < weights.size(); ++col) probe[col].high *= weights[col];
+  return probe;
+}
+
+std::vector<double> squared(std::vector<double> values) {
+  for (double& value : values) value *= value;
+  return values;
+}
+
 }  // namespace
 
 template <class T>
 Check<T>::Check(const Order& order, const Square<T>& in, const Group& /*group*/)
     : a_(in.columns.view()),
-      probe_(dense::random_probe(order.n)),
+      weights_(column_weights(a_)),
+      probe_(weighted_probe(weights_)),
       a_times_probe_(dense::times(a_, Part::whole, probe_)),
-      row_squares_(dense::squares_times(a_, Part::whole, std::vector(order.n, 1.0))) {}
+      row_squares_(dense::squares_times(a_, Part::whole, squared(weights_))) {}
 
 template <class T> Verdict Check<T>::operator()(const Factorization<T>& out) const {
   const DenseView<const T> factors = out.factors.view();
@@ -84,21 +109,28 @@ template <class T> Verdict Check<T>::operator()(const Factorization<T>& out) con
     throw Skip(cat(singularity_at(factors, *vanishing), ", and what follows it overflowed"));
   if (const auto fault = fault_in_pivoting(out)) return dense::broken_rule(*fault);
 
-  const auto squares_of_u = dense::squares_times(factors, Part::upper, std::vector(n, 1.0));
+  const auto squares_of_u = dense::squares_times(factors, Part::upper, squared(weights_));
   std::vector<double> scales = dense::squares_times(factors, Part::unit_lower, squares_of_u);
   dense::Precise expected = a_times_probe_;
   std::vector<double> row_squares = row_squares_;
   std::vector<double> diagonal(n);
+
+  // A weight also magnifies what underflows, in the variant or in the squares here.
+  const auto [lightest, heaviest] = std::ranges::minmax(weights_);
+  const double underflow =
+      heaviest * std::max(static_cast<double>(n) * std::numeric_limits<T>::min() / unit_roundoff<T>, 1e-154);
   for (Index k = 0; k < n; ++k) {
     std::swap(expected[k], expected[out.pivots[k]]);
     std::swap(row_squares[k], row_squares[out.pivots[k]]);
-    scales[k] += row_squares[k];
-    diagonal[k] = factors(k, k);
+    scales[k] += row_squares[k] + underflow * underflow;
+    diagonal[k] = factors(k, k) * weights_[k];
   }
 
   const auto actual = dense::times(factors, Part::unit_lower, dense::times(factors, Part::upper, probe_));
-  const Verdict verdict =
-      dense::judge_elimination<T>(actual, expected, scales, diagonal, rms / 100, "(L U x)");
+  Verdict verdict =
+      dense::judge_elimination<T>(actual, expected, scales, diagonal, lightest * rms / 100, "(L U x)");
+  if (std::ranges::any_of(squares_of_u, [](double squares) { return std::isinf(squares); }))
+    verdict.detail += "; U has grown past what can be checked, as partial pivoting allows on rare matrices";
   return vanishing ? dense::with_note(verdict, singularity_at(factors, *vanishing)) : verdict;
 }
 

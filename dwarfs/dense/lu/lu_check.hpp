@@ -14,9 +14,10 @@ template <class T> class Check {
 
  private:
   DenseView<const T> a_;
+  std::vector<double> weights_;  // of A's columns
   dense::Precise probe_;
   dense::Precise a_times_probe_;
-  std::vector<double> row_squares_;  // of A
+  std::vector<double> row_squares_;  // of A, with those weights
 };
 
 }  // namespace dwarfbench::lu

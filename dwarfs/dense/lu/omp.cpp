@@ -15,7 +15,7 @@ namespace dwarfbench::lu {
 namespace {
 
 constexpr Index leaf_width = 16;
-constexpr Index least_rows_per_thread = 512;
+constexpr int least_parallel_rows = 1024;
 constexpr Index least_parallel_elements = 8192;
 
 // The first row that holds the largest size.
@@ -43,8 +43,9 @@ template <class T> void eliminate_column(DenseView<T> a, Index k, Index end, Ran
 
 template <class T> void factor_leaf(DenseView<T> a, Range leaf, Index* pivots) {
   const Index height = a.cols - leaf.begin;
-  const auto threads =
-      static_cast<int>(std::clamp<Index>(height / least_rows_per_thread, 1, omp_get_max_threads()));
+  // All threads or one: GCC's runtime would end those that a smaller team leaves out, and start them again.
+  const int threads =
+      height >= std::max(least_parallel_rows, omp_get_max_threads()) ? omp_get_max_threads() : 1;
   std::vector<Index> candidates(threads, leaf.end - 1);
 #pragma omp parallel num_threads(threads)
   {

@@ -9,8 +9,8 @@ namespace dwarfbench::lu {
 // U12 = L11^-1 A12, and A22 -= L21 U12, where the rows of `cols` are already exchanged. L11 goes by halves,
 // so that all but its diagonal blocks is products.
 //
-//   substitute(triangle, sides)   solves with a unit lower triangle of at most `leaf`, for each column of
-//   `sides` multiply(product)             carries out a gemm::Multiplication
+//   substitute(triangle, sides)   solves with a unit lower triangle of at most `leaf`, for each of the sides
+//   multiply(product)             carries out a gemm::Multiplication
 template <class T, class Substitute, class Multiply>
 void eliminate(DenseView<T> a, Range factored, Range cols, Index leaf, Substitute substitute,
                Multiply multiply) {

@@ -1,8 +1,9 @@
 // Two 16-bit lengths to a register, and two updates to an instruction.
 //
-// The ALU pipe is full, so only fewer instructions can help. Distances in a graph of small diameter seldom
-// need 32 bits. This rung tries 16, learns from the result whether they were enough (lengths.hpp), and
-// otherwise starts again as rung 4. In Nsight Compute, see the instructions and the DRAM bytes halve.
+// An update is already one instruction, so only fewer instructions can help. Distances in a graph of small
+// diameter seldom need 32 bits. This rung tries 16, learns from the result whether they were enough
+// (lengths.hpp), and otherwise starts again as rung 4. In Nsight Compute, see the instructions and the DRAM
+// bytes halve.
 
 #include "dwarfs/graph/apsp/in_registers.cuh"
 

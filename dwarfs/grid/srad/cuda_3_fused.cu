@@ -3,7 +3,7 @@
 // Six values in seven that went through memory only passed from one kernel to the next. Here a block loads a
 // tile with a ghost zone, and computes for itself the row and column of coefficients that belong to its
 // neighbours. It sums the new squares as it stores them, which is the next step's statistics. In Nsight
-// Compute, see device memory fall from 56 bytes a pixel to 8 in f32.
+// Compute, on an image beyond L2, DRAM traffic should fall from 56 bytes a pixel to 8 in f32.
 
 #include "dwarfs/grid/srad/fused.cuh"
 

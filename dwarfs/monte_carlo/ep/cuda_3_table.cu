@@ -3,7 +3,7 @@
 // The library's three functions take any argument, and each refines an estimate of its own: together they
 // are most of the f64 work. Here t is known to be a normal number below 1. A table in shared memory leaves a
 // series of seven terms, and the result is still good to a few roundings. In Nsight Compute, watch the FP64
-// pipe's instructions halve, with no bank conflicts.
+// pipe's instructions fall.
 
 #include "dwarfs/monte_carlo/ep/coordinates.hpp"
 #include "dwarfs/monte_carlo/ep/device.cuh"

@@ -3,7 +3,7 @@
 // A fifth of the candidates are rejected, but hardly ever all 32 of a warp, so the branch saves nothing. It
 // does cost instructions, and it fences each candidate's long chain of dependent operations off from the
 // next. Here a rejected candidate gets a factor of zero, and the unrolled loop interleaves the chains. In
-// Nsight Compute, watch the branch instructions fall, and the FP64 pipe approach its peak.
+// Nsight Compute, watch the branch instructions fall, and the FP64 pipe's use rise.
 
 #include "dwarfs/monte_carlo/ep/coordinates.hpp"
 #include "dwarfs/monte_carlo/ep/device.cuh"

@@ -34,9 +34,9 @@ std::vector<Property> properties() {
 std::string why_impossible(const Layer& layer, bool is_last) {
   if (layer.thickness < semi_infinite) return "";
   if (!is_last) return "a thickness of 1e8 or more is semi-infinite, so no layer can lie below it";
-  if (layer.mu_a > 0) return "";
-  return "a semi-infinite layer with mu_a=0 would keep some photons for ever: give it a thickness below 1e8, "
-         "or let it absorb";
+  if (layer.mu_a >= 1e-6) return "";  // so that no light reaches the depth at which it really ends
+  return "a semi-infinite layer with mu_a=0, or below 1e-6, would keep some photons for ever: give it a "
+         "thickness below 1e8, or let it absorb";
 }
 
 std::vector<Layer> read_layers(const Dataset& file, int count) {

@@ -3,7 +3,7 @@
 // With one point a thread, each number that comes from shared memory is used once, and the loads nearly keep
 // pace with the roots. Here a thread has four neighbouring points in each of four rows: a row's term serves
 // four points, and so does a difference in x. That leaves little but three instructions an interaction. In
-// Nsight Compute, watch shared loads fall to an eighth, and the XU pipe approach 100%.
+// Nsight Compute, watch shared loads fall to an eighth, and the XU pipe's use rise.
 
 #include "common/gpu/rsqrt.cuh"
 #include "dwarfs/nbody/coulomb/patch.cuh"

@@ -2,7 +2,7 @@
 //
 // With lists end to end, the lanes read entries that are a whole list apart, and each such load touches 32
 // lines of L1. Here they lie side by side, as in a sliced ELL matrix, and one load brings four entries for
-// every lane. In Nsight Compute, watch sectors per request fall. The gathers remain, and L1 is the limit.
+// every lane. In Nsight Compute, watch sectors per request fall. The gathers through L1 remain.
 
 #include "dwarfs/nbody/md/slices.cuh"
 

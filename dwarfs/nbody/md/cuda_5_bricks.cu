@@ -2,9 +2,9 @@
 //
 // A gather through L1 takes a cycle for every line that it touches, and 32-bit entries are most of the
 // traffic from DRAM. Here a block first copies every position that its atoms can need, and gathers from that
-// window. An entry then needs only 16 bits. With the loop so short, the search for images would be a third of
-// it, so only warps near a face of the box make it. In Nsight Compute, watch DRAM bytes fall by a third, and
-// global load requests by nine tenths.
+// window. An entry then needs only 16 bits. With the loop so short, the search for images would be much of
+// it, so only warps near a face of the box make it. In Nsight Compute, watch DRAM bytes and global load
+// requests fall.
 
 #include "common/gpu/async_copy.cuh"
 #include "dwarfs/nbody/md/brick_lists.cuh"

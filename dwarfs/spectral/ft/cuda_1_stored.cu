@@ -2,7 +2,7 @@
 //
 // One step's decay is computed once for every mode. A step multiplies the spectrum by it in place, and writes
 // a copy for the inverse transform, whose three passes are fft's. Nothing here is short of arithmetic: in
-// Nsight Compute, see every kernel near the bandwidth of DRAM, and 152 bytes a point and step in all.
+// Nsight Compute, add up the DRAM traffic, which by count is 152 bytes a point and step.
 
 #include "dwarfs/spectral/ft/planned.cuh"
 

@@ -3,7 +3,7 @@
 // Every step reads the same spectrum, and none depends on the one before. Here a thread keeps its modes in
 // registers, and evolves and transforms them for several steps, each into an array of its own. That leaves
 // room for one block on an SM, so its tile is wider. The planes follow step by step, as before. In Nsight
-// Compute, watch this kernel's DRAM reads fall to a fifth of its writes.
+// Compute, watch this kernel's DRAM reads fall to as little as a fifth of its writes.
 
 #include "dwarfs/spectral/ft/along_z.cuh"
 

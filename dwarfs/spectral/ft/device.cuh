@@ -8,7 +8,8 @@
 namespace dwarfbench::ft {
 
 // One block, with a thread for each point.
-template <int Threads> __global__ void add_up_checksum(Box box, const Point* field, Point* checksum) {
+template <int Threads>
+__global__ void __launch_bounds__(Threads) add_up_checksum(Box box, const Point* field, Point* checksum) {
   const Point own = field[checksum_place(box, threadIdx.x + 1)];
   const Point sum{block_total<Threads>(own.re), block_total<Threads>(own.im)};
   if (threadIdx.x == 0) *checksum = sum;
