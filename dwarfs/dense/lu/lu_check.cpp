@@ -93,7 +93,7 @@ std::vector<double> squared(std::vector<double> values) {
 }  // namespace
 
 template <class T>
-Check<T>::Check(const Order& order, const Square<T>& in, const Group& /*group*/)
+Check<T>::Check(const Order& /*order*/, const Square<T>& in, const Group& /*group*/)
     : a_(in.columns.view()),
       weights_(column_weights(a_)),
       probe_(weighted_probe(weights_)),
