@@ -61,7 +61,7 @@ machine 0 HDF5 && stand_in apt-get 'exit 100' && installer micromamba
 expect 0 'micromamba*hdf5' '*'
 
 machine 1000 openblas
-expect 0 '' '*openblas variants will be skipped*'
+expect 0 '' '*openblas and lapack variants will be skipped*'
 
 machine 0 && stand_in python3 false && installer apt-get
 expect 0 '*recommends python3-matplotlib' '*there will be no report*'

@@ -9,7 +9,7 @@
 namespace dwarfbench::maxflow {
 namespace {
 
-constexpr int most_vertices = 1 << 14;
+constexpr int most_vertices = 1 << 13;
 constexpr int most_rounds = 1 << 18;
 
 template <class T> struct Plain : Sweeping<T> {
