@@ -27,14 +27,16 @@ void expect_keys(const Json& object, const std::set<std::string>& wanted) {
 
 TEST(CommandLine, ListJsonHasTheContractsFields) {
   const Json listing = Json::parse(shell(Scratch(), "dwarfbench list sparse --json").out);
-  ASSERT_EQ(listing.at(0).at("workload"), "spmv");
-  expect_keys(listing[0], {"workload", "dwarf", "precisions", "params", "variants"});
-  EXPECT_EQ(listing[0]["precisions"], Json({"f64", "f32"}));
-  expect_keys(listing[0]["params"], {"matrix", "n", "scale", "x"});
-  for (const Json& variant : listing[0]["variants"])
+  EXPECT_EQ(listing.at(0).at("workload"), "cg");
+  const Json& spmv = listing.at(1);
+  ASSERT_EQ(spmv.at("workload"), "spmv");
+  expect_keys(spmv, {"workload", "dwarf", "precisions", "params", "variants"});
+  EXPECT_EQ(spmv["precisions"], Json({"f64", "f32"}));
+  expect_keys(spmv["params"], {"matrix", "n", "scale", "x"});
+  for (const Json& variant : spmv["variants"])
     expect_keys(variant, {"name", "backend", "role", "idea", "techniques"});
-  EXPECT_EQ(listing[0]["variants"][0]["role"], "reference");
-  EXPECT_EQ(listing[0]["variants"][2]["name"], "cuda-2-vector");
+  EXPECT_EQ(spmv["variants"][0]["role"], "reference");
+  EXPECT_EQ(spmv["variants"][3]["name"], "cuda-2-vector");
   EXPECT_TRUE(mentions(shell(Scratch(), "dwarfbench list spmv").out, "--set scale"));
 }
 

@@ -34,7 +34,11 @@ const Damage damages[] = {
      [](Dataset& file, Dataset::Entry array) { put_in_the_middle(file, std::move(array), -3); }},
     {"an element of two billion", true,
      [](Dataset& file, Dataset::Entry array) { put_in_the_middle(file, std::move(array), 2e9); }},
-    {"no such array", true, [](Dataset& /*file*/, Dataset::Entry /*array*/) {}},
+    {"another name", true,
+     [](Dataset& file, Dataset::Entry array) {
+       array.name = "misnamed";
+       file.add(std::move(array));
+     }},
     {"a row too few", true,
      [](Dataset& file, Dataset::Entry array) {
        --array.shape[0];
