@@ -6,20 +6,22 @@ add_library(dwarfbench_core STATIC ${core_sources} gpu/nvml.cpp gpu/profiler_ran
 add_library(dwarfbench::core ALIAS dwarfbench_core)
 target_link_libraries(dwarfbench_core PUBLIC dwarfbench::options ${CMAKE_DL_LIBS})
 target_compile_options(dwarfbench_core PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>)
+dwarfbench_compile_together(dwarfbench_core)
 
 # dwarfbench::harness adds the probe, result files, worker processes and the command line.
 file(GLOB harness_sources CONFIGURE_DEPENDS classroom/*.cpp cli/*.cpp explain/*.cpp results/*.cpp runner/*.cpp
      stress/*.cpp tune/*.cpp)
 list(FILTER harness_sources EXCLUDE REGEX "/(main|on_cpu|no_cuda)\\.cpp$")
-add_library(dwarfbench_harness STATIC ${harness_sources} probe/cpu.cpp stress/on_cpu.cpp
-            ${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp)
+add_library(dwarfbench_harness STATIC ${harness_sources})
+target_compile_options(dwarfbench_harness PRIVATE $<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:${DWARFBENCH_UNTIMED_FLAGS}>)
+dwarfbench_compile_together(dwarfbench_harness)
+target_sources(dwarfbench_harness PRIVATE probe/cpu.cpp stress/on_cpu.cpp ${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp)
 add_library(dwarfbench::harness ALIAS dwarfbench_harness)
 target_link_libraries(dwarfbench_harness PUBLIC dwarfbench::core dwarfbench::files
                       $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> PRIVATE $<BUILD_INTERFACE:CLI11::CLI11>
                       ${DWARFBENCH_FMT})
-set_source_files_properties(probe/cpu.cpp stress/on_cpu.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
-# Nothing timed lives in these, and they compile in half the time.
-set_source_files_properties(${harness_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+# These two are timed.
+set_source_files_properties(probe/cpu.cpp stress/on_cpu.cpp PROPERTIES COMPILE_OPTIONS "-ffp-contract=fast;$<$<CONFIG:Release>:-O3>")
 
 # dwarfbench::main makes a program of the harness and whichever workloads are linked beside it.
 add_library(dwarfbench_main OBJECT cli/main.cpp)

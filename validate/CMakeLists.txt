@@ -23,6 +23,7 @@ endif()
 add_executable(dwarfbench_tests ${sources} ${gpu_sources})
 target_link_libraries(dwarfbench_tests PRIVATE dwarfbench::harness dwarfbench_workloads GTest::gtest ZLIB::ZLIB HDF5::HDF5)
 target_compile_options(dwarfbench_tests PRIVATE $<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-O0>)
+dwarfbench_compile_together(dwarfbench_tests)
 add_dependencies(dwarfbench_tests dwarfbench dwarfbench_planted dwarfbench_planted_nvml)
 
 # Tests run from the top of the source tree. Those whose names start with Gpu need one, and skip without.

@@ -3,12 +3,16 @@
 
 set(CMAKE_CXX_EXTENSIONS OFF)
 
+# For the harness, where nothing is timed: it compiles in half the time.
+set(DWARFBENCH_UNTIMED_FLAGS -O1)
+
 if(DWARFBENCH_SANITIZE)
   if(DWARFBENCH_HAS_CUDA)
     message(FATAL_ERROR "DWARFBENCH_SANITIZE needs -DDWARFBENCH_CUDA=OFF. For kernels there is compute-sanitizer.")
   endif()
   string(APPEND CMAKE_CXX_FLAGS " -fsanitize=${DWARFBENCH_SANITIZE} -fno-sanitize-recover=all")
   set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1")
+  set(DWARFBENCH_UNTIMED_FLAGS -O0)
 endif()
 
 add_library(dwarfbench_options INTERFACE)
@@ -46,3 +50,16 @@ dwarfbench_add_flags(INSTALL_INTERFACE "" "")
 if(DWARFBENCH_HAS_CUDA)
   target_link_libraries(dwarfbench_options INTERFACE CUDA::cudart_static)
 endif()
+
+# Most of a file's compile time goes to the standard library's templates, which the files of one folder can share. A file
+# with options of its own stays apart. This is never for variants: what is timed must not depend on its neighbours.
+function(dwarfbench_compile_together target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${DWARFBENCH_UNITY} UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  list(FILTER sources INCLUDE REGEX "\\.cpp$")
+  foreach(source IN LISTS sources)
+    if(source MATCHES "([^/]+)/[^/]+$")
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${CMAKE_MATCH_1})
+    endif()
+  endforeach()
+endfunction()

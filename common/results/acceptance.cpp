@@ -46,8 +46,6 @@ bool same_host(const std::string& a, const std::string& b) {
 
 std::string title_of(const Record& row) { return cat(row.workload, " ", row.precision, " ", row.variant); }
 
-std::string percent(double fraction) { return cat(std::lround(100 * fraction), "%"); }
-
 // The median over its correct runs.
 std::optional<double> time_of(const Rows& rows, double Times::* phase = &Times::run_s) {
   std::vector<double> times;

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "common/base/text.hpp"
 #include "common/mpi/launch.hpp"
@@ -18,6 +19,8 @@ std::string coloured(const std::string& text, Colour colour) {
   constexpr const char* codes[] = {"0", "1", "2", "31"};
   return cat("\033[", codes[static_cast<int>(colour)], "m", text, "\033[0m");
 }
+
+std::string percent(double fraction) { return std::to_string(std::lround(100 * fraction)) + "%"; }
 
 void Columns::add(std::vector<std::string> cells, Colour colour, std::string tail) {
   rows_.push_back({std::move(cells), colour, std::move(tail)});

@@ -5,6 +5,8 @@
 
 namespace dwarfbench {
 
+std::string percent(double fraction);  // "83%"
+
 enum class Colour { plain, bold, dim, red };
 
 // Text in aligned columns.

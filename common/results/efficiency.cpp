@@ -7,6 +7,7 @@
 
 #include "common/base/text.hpp"
 #include "common/results/columns.hpp"
+#include "common/results/matching.hpp"
 #include "common/results/table.hpp"
 
 namespace dwarfbench {
@@ -18,11 +19,6 @@ bool is_weak(const Record& row) { return row.scaling == "weak"; }
 
 // Threads do none of a GPU variant's work.
 Index workers_of(const Record& row) { return row.ranks * (row.backend == "cpu" ? row.threads : 1); }
-
-std::string hardware_of(const Record& row) {
-  if (row.backend == "cpu") return row.machine.cpu.model;
-  return row.machine.gpu ? row.machine.gpu->name : "no GPU";
-}
 
 // Weak scaling grows the work only roughly with the ranks, so there the times alone cannot be compared. A
 // measurement of the network divides no work, and has no speedup.
@@ -39,8 +35,6 @@ const Record* representative(Rows runs) {
   const auto timed = std::ranges::find(runs, Status::ok, &Record::status);
   return timed == runs.end() ? runs.front() : *(timed + (runs.end() - timed) / 2);
 }
-
-std::string percent(double fraction) { return cat(std::lround(100 * fraction), "%"); }
 
 std::string seconds_text(const std::optional<double>& seconds) {
   return seconds ? human_seconds(*seconds) : "";

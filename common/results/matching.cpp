@@ -116,7 +116,7 @@ class Family {
 
 std::string hardware_of(const Record& row) {
   if (row.backend == "cpu") return row.machine.cpu.model;
-  return row.machine.gpu ? row.machine.gpu->name : "";
+  return row.machine.gpu ? row.machine.gpu->name : "no GPU";
 }
 
 std::vector<Match> match_rows(std::span<const Record> before, std::span<const Record> after) {

@@ -7,7 +7,7 @@
 #include "validate/support/files.hpp"
 #include "validate/support/variants.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::apsp_test {
 namespace {
 
 using List = std::vector<double>;
@@ -209,4 +209,4 @@ TEST(Apsp, ASizeSetsTheVerticesOfEveryKindOfGraph) {
 }
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::apsp_test

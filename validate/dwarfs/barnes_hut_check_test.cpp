@@ -7,7 +7,7 @@
 #include "validate/support/files.hpp"
 #include "validate/support/variants.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::barnes_hut_check_test {
 namespace {
 
 const Workload& workload() { return find_workload("barnes_hut"); }
@@ -98,4 +98,4 @@ TEST(BarnesHut, ThetaLiesBetweenZeroAndOne) {
 }
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::barnes_hut_check_test

@@ -7,7 +7,7 @@
 #include "validate/dwarfs/table_of_bodies.hpp"
 #include "validate/support/variants.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::barnes_hut_test {
 namespace {
 
 using Vector = Vec3<double>;
@@ -213,4 +213,4 @@ const bool extremes = for_each_variant("barnes_hut", "ExtremeUnits", [](const Su
 });
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::barnes_hut_test

@@ -10,7 +10,7 @@
 #include "inputs/readers/read.hpp"
 #include "validate/support/files.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::bfs_input_test {
 namespace {
 
 Request request_for(const std::string& settings, std::vector<Dataset> files = {}) {
@@ -151,4 +151,4 @@ TEST(GraphInput, SettingsThatMeanTheSameMakeTheSameCase) {
 }
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::bfs_input_test

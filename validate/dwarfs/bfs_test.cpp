@@ -6,7 +6,7 @@
 #include "validate/support/files.hpp"
 #include "validate/support/variants.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::bfs_test {
 namespace {
 
 using Depths = std::vector<int>;
@@ -121,4 +121,4 @@ TEST(BfsSearch, OnTheHostServesOneSourceAfterAnother) {
 }
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::bfs_test

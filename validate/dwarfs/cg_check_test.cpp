@@ -6,7 +6,7 @@
 #include "inputs/data/matrices.hpp"
 #include "validate/dwarfs/cg_cases.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::cg_check_test {
 namespace {
 
 enum class Fault {
@@ -127,4 +127,4 @@ TEST(CgCheck, SeesOneElementAmongManyUnderALooseTolerance) {
 }
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::cg_check_test

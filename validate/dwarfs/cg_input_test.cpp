@@ -5,7 +5,7 @@
 #include "validate/dwarfs/cg_cases.hpp"
 #include "validate/support/program.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::cg_input_test {
 namespace {
 
 using Files = std::vector<Dataset>;
@@ -110,4 +110,4 @@ TEST(CgInput, RefusesEveryMatrixOfTheCorpusThatIsNotDefinite) {
 }
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::cg_input_test

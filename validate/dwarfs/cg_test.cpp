@@ -6,7 +6,7 @@
 #include "validate/dwarfs/cg_cases.hpp"
 #include "validate/support/program.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::cg_test {
 namespace {
 
 Measurement solve(AnyProblem& problem, const Subject& subject) {
@@ -168,4 +168,4 @@ TEST(Cg, TheTableAndTheRecordShowNonConvergenceAndTheTimeOfAnIteration) {
 }
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::cg_test

@@ -1,6 +1,6 @@
 #include "validate/dwarfs/square_files.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::cholesky_test {
 namespace {
 
 // L is 2 0 0 / 1 4 0 / -3 2 1.
@@ -92,4 +92,4 @@ TEST(Cholesky, RefusesADiagonalThatIsNotPositive) {
 }
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::cholesky_test

@@ -11,7 +11,7 @@
 #include "validate/support/files.hpp"
 #include "validate/support/variants.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::coulomb_test {
 namespace {
 
 std::vector<Dataset> parts_of(const std::string& text) { return read_text(text, "atoms", {"", true}).parts; }
@@ -162,4 +162,4 @@ TEST(Coulomb, RefusesBadInput) {
 }
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::coulomb_test

@@ -7,7 +7,7 @@
 #include "validate/dwarfs/nas_classes.hpp"
 #include "validate/support/files.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::ep_test {
 namespace {
 
 const Workload& workload() { return find_workload("ep"); }
@@ -185,4 +185,4 @@ TEST(Ep, BadFilesAreRefusedWithTheCause) {
 }
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::ep_test

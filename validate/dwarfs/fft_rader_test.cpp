@@ -6,7 +6,7 @@
 #include "dwarfs/spectral/fft/rader.hpp"
 #include "inputs/generators/philox.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::fft_rader_test {
 namespace {
 
 using namespace fft;
@@ -74,4 +74,4 @@ TEST(FftRader, PadsOnlyWhereItMust) {
 }
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::fft_rader_test

@@ -7,7 +7,7 @@
 #include "validate/support/files.hpp"
 #include "validate/support/variants.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::fft_test {
 namespace {
 
 using namespace fft;
@@ -298,4 +298,4 @@ TEST(Fft, BadFilesAreRefused) {
 }
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::fft_test

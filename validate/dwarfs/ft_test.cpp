@@ -5,7 +5,7 @@
 #include "validate/dwarfs/nas_classes.hpp"
 #include "validate/support/files.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::ft_test {
 namespace {
 
 using Complex = std::complex<double>;
@@ -173,4 +173,4 @@ TEST(Ft, BadFilesAreRefusedWithTheCause) {
 }
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::ft_test

@@ -12,7 +12,7 @@
 #include "validate/support/files.hpp"
 #include "validate/support/variants.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::gemm_fft_gravity_ranks_test {
 namespace {
 
 Measurement solve(AnyProblem& problem, const Workload& workload, const char* variant, const char* precision) {
@@ -199,4 +199,4 @@ TEST(OwnParts, WeakScalingGrowsWhatTheReadmesSay) {
 }
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::gemm_fft_gravity_ranks_test

@@ -8,7 +8,7 @@
 #include "validate/support/files.hpp"
 #include "validate/support/variants.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::gemm_test {
 namespace {
 
 using namespace gemm;
@@ -180,4 +180,4 @@ TEST(Gemm, RanksCheckTheirOwnRowsAndAgree) {
 }
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::gemm_test

@@ -7,7 +7,7 @@
 #include "validate/support/files.hpp"
 #include "validate/support/variants.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::gravity_check_test {
 namespace {
 
 enum Output { position, velocity, acceleration };
@@ -110,4 +110,4 @@ TEST(GravityCheck, RanksCheckTheirOwnBodiesAndAgree) {
 }
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::gravity_check_test

@@ -9,7 +9,7 @@
 #include "validate/support/files.hpp"
 #include "validate/support/variants.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::gravity_input_test {
 namespace {
 
 // Each body's position, velocity and mass, in that order.
@@ -130,4 +130,4 @@ TEST(Gravity, LightBodiesFarApartAreNotCalledWrong) {
 }
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::gravity_input_test

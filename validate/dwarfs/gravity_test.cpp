@@ -9,7 +9,7 @@
 #include "validate/support/files.hpp"
 #include "validate/support/variants.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::gravity_test {
 namespace {
 
 const Workload& workload() { return find_workload("gravity"); }
@@ -134,4 +134,4 @@ TEST(Gravity, CpuSharesAddUpToTheForces) {
 }
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::gravity_test

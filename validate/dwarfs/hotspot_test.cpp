@@ -5,7 +5,7 @@
 #include "validate/support/files.hpp"
 #include "validate/support/variants.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::hotspot_test {
 namespace {
 
 const Workload& workload() { return find_workload("hotspot"); }
@@ -118,4 +118,4 @@ TEST(Hotspot, RanksCheckTheirOwnRowsAndAgree) {
 }
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::hotspot_test

@@ -6,7 +6,7 @@
 #include "validate/support/files.hpp"
 #include "validate/support/variants.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::kmeans_test {
 namespace {
 
 using Numbers = std::vector<double>;
@@ -149,4 +149,4 @@ TEST(KmeansInput, RefusesBadPoints) {
 }
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::kmeans_test

@@ -1,7 +1,7 @@
 #include "inputs/generators/philox.hpp"
 #include "validate/dwarfs/square_files.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::lu_test {
 namespace {
 
 double random_entry(Index row, Index col) { return RandomStream{3, 0}.centred(row * 4096 + col); }
@@ -152,4 +152,4 @@ TEST(Lu, FilesHoldTheMatrixRowByRow) {
 }
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::lu_test

@@ -7,7 +7,7 @@
 #include "validate/support/files.hpp"
 #include "validate/support/variants.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::maxflow_test {
 namespace {
 
 using List = std::vector<double>;
@@ -264,4 +264,4 @@ TEST(Maxflow, NeedsASourceAndASink) {
 }
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::maxflow_test

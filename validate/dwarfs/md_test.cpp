@@ -9,7 +9,7 @@
 #include "validate/support/files.hpp"
 #include "validate/support/variants.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::md_test {
 namespace {
 
 using Numbers = std::vector<double>;
@@ -148,4 +148,4 @@ TEST(Md, RefusesBadInput) {
 }
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::md_test

@@ -7,7 +7,7 @@
 #include "validate/support/files.hpp"
 #include "validate/support/variants.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::options_check_test {
 namespace {
 
 using namespace options;
@@ -198,4 +198,4 @@ TEST(OptionsCheck, CatchesABiasThatAPortfolioShares) {
 }
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::options_check_test

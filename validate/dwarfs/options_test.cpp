@@ -10,7 +10,7 @@
 #include "validate/support/files.hpp"
 #include "validate/support/variants.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::options_test {
 namespace {
 
 using namespace options;
@@ -231,4 +231,4 @@ TEST(Options, ABadPortfolioIsRefusedWithItsCause) {
 }
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::options_test

@@ -5,7 +5,7 @@
 #include "validate/support/files.hpp"
 #include "validate/support/variants.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::photon_check_test {
 namespace {
 
 using namespace photon;
@@ -71,4 +71,4 @@ TEST(PhotonCheck, RaisesNoFalseAlarmOverManySeeds) {
 }
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::photon_check_test

@@ -11,7 +11,7 @@
 #include "validate/support/files.hpp"
 #include "validate/support/variants.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::photon_test {
 namespace {
 
 using photon::full_weight;
@@ -182,4 +182,4 @@ TEST(Photon, BadTissueIsRefused) {
 }
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::photon_test

@@ -7,7 +7,7 @@
 #include "validate/support/program.hpp"
 #include "validate/support/variants.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::pnorm_test {
 namespace {
 
 using pnorm::Result;
@@ -239,4 +239,4 @@ TEST(Pnorm, AFileKeepsPAndLambdaUnlessTheyAreSet) {
 }
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::pnorm_test

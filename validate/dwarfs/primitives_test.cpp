@@ -7,7 +7,7 @@
 #include "validate/support/files.hpp"
 #include "validate/support/variants.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::primitives_test {
 namespace {
 
 using Numbers = std::vector<double>;
@@ -106,4 +106,4 @@ TEST(Sequences, ComeFromTextAndMustFitTheirType) {
 }
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::primitives_test

@@ -5,7 +5,7 @@
 #include "validate/support/files.hpp"
 #include "validate/support/variants.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::qr_test {
 namespace {
 
 const Workload& workload() { return find_workload("qr"); }
@@ -135,4 +135,4 @@ TEST(QrInput, RefusesBadMatrices) {
 }
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::qr_test

@@ -13,7 +13,7 @@
 #include "validate/support/files.hpp"
 #include "validate/support/variants.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::sparse_ranks_test {
 namespace {
 
 using Files = std::vector<Dataset>;
@@ -317,4 +317,4 @@ TEST(SparseOnRanks, GrowingPastTheLimitIsRefused) {
 }
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::sparse_ranks_test

@@ -6,7 +6,7 @@
 #include "dwarfs/sparse/spmv/panels.hpp"
 #include "inputs/generators/patterns.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::spmv_formats_test {
 namespace {
 
 using namespace spmv;
@@ -84,4 +84,4 @@ TEST(SpmvFormats, TheCpuTakesNarrowSlicesOnlyWhereTheySaveBytes) {
 }
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::spmv_formats_test

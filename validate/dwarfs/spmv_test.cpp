@@ -7,7 +7,7 @@
 #include "validate/support/files.hpp"
 #include "validate/support/variants.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::spmv_test {
 namespace {
 
 const Workload& spmv() { return find_workload("spmv"); }
@@ -137,4 +137,4 @@ TEST(Spmv, RanksGenerateTheRowsOfTheWholeMatrix) {
 }
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::spmv_test

@@ -4,7 +4,7 @@
 #include "validate/support/files.hpp"
 #include "validate/support/variants.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::srad_test {
 namespace {
 
 const Workload& workload() { return find_workload("srad"); }
@@ -135,4 +135,4 @@ TEST(Srad, BadImagesAreRefused) {
 }
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::srad_test

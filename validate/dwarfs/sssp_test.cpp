@@ -9,7 +9,7 @@
 #include "validate/support/files.hpp"
 #include "validate/support/variants.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::sssp_test {
 namespace {
 
 using List = std::vector<double>;
@@ -222,4 +222,4 @@ TEST(Sssp, AWeightThatWouldBecomeZeroIsRefused) {
 }
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::sssp_test

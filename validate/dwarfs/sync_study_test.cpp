@@ -8,7 +8,7 @@
 #include "validate/support/files.hpp"
 #include "validate/support/variants.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::sync_study_test {
 namespace {
 
 // A problem that a variant has solved correctly.
@@ -198,4 +198,4 @@ const bool ghia = for_each_variant("cavity", "LongRun", [](const Subject& subjec
 });
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::sync_study_test

@@ -9,7 +9,7 @@
 #include "validate/support/program.hpp"
 #include "validate/support/variants.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::command_line_test {
 namespace {
 
 constexpr const char* quick = " --variant omp --reps 1 --warm-cache";
@@ -304,4 +304,4 @@ TEST(GpuCommandLine, TheTableSetsTheGpuAgainstTheCpu) {
 }
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::command_line_test

@@ -6,7 +6,7 @@
 #include "common/results/record_json.hpp"
 #include "validate/support/program.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::compare_test {
 namespace {
 
 using Rows = std::vector<Record>;
@@ -203,4 +203,4 @@ TEST(Compare, ARealRunAgainstItsRepeatAndAgainstASlowerCopy) {
 }
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::compare_test

@@ -10,7 +10,7 @@
 #include "common/workload/check.hpp"
 #include "validate/support/files.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::core_test {
 namespace {
 
 // The ranks are those of the binomial tables: 2 and 10 of 11, 40 and 61 of 100.
@@ -102,4 +102,4 @@ TEST(Cgroups, TheTightestAncestorCountsInEitherVersion) {
 }
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::core_test

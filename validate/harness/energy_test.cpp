@@ -16,7 +16,7 @@
 #include "validate/support/program.hpp"
 #include "validate/support/variants.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::energy_test {
 namespace {
 
 constexpr double short_window_s = 0.3;
@@ -308,4 +308,4 @@ TEST(GpuEnergy, AVariantIsMeasuredThroughNvml) {
 }
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::energy_test

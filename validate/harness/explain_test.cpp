@@ -17,7 +17,7 @@
 #define SKIP_WITHOUT_EVERY_RUNG() \
   if (const std::string why = why_rungs_are_missing(); !why.empty()) GTEST_SKIP() << why
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::explain_test {
 namespace {
 
 std::string squeezed(std::string text) {
@@ -244,4 +244,4 @@ TEST(Occupancy, AgreesWithTheToolkitsCalculator) {
 }
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::explain_test

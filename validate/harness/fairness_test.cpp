@@ -5,7 +5,7 @@
 #include "validate/support/program.hpp"
 #include "validate/support/variants.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::fairness_test {
 namespace {
 
 TEST(Fairness, ARungAndALibraryAreTimedOverTheRunAlone) {
@@ -80,4 +80,4 @@ TEST(Fairness, EveryModeHonoursOutRepsAndSeed) {
 }
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::fairness_test

@@ -13,7 +13,7 @@
 #include "validate/support/program.hpp"
 #include "validate/support/variants.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::fixtures_test {
 namespace {
 
 std::string fixture(const std::string& name) { return "validate/fixtures/format-1/" + name; }
@@ -73,4 +73,4 @@ TEST(Fixtures, EveryHdf5FileGivesTheSummaryThatItGave) {
 }
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::fixtures_test

@@ -14,7 +14,7 @@
 #include "validate/support/launcher.hpp"
 #include "validate/support/variants.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::ranks_test {
 namespace {
 
 int count_of(const std::string& text, const std::string& piece) {
@@ -309,4 +309,4 @@ TEST(Scaling, SendsMessagesPastTwoToThe31) {
 }
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::ranks_test

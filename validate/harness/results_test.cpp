@@ -13,7 +13,7 @@
 #include "common/results/table.hpp"
 #include "validate/support/program.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::results_test {
 namespace {
 
 Record timed(const char* variant, const char* backend, const std::vector<double>& samples, double setup_s = 0,
@@ -135,4 +135,4 @@ TEST(Limit, IsTheRooflineOfTheUnitInUse) {
 }
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::results_test

@@ -7,7 +7,7 @@
 #include "validate/support/program.hpp"
 #include "validate/support/variants.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::saved_image_test {
 namespace {
 
 using namespace std::string_literals;
@@ -79,4 +79,4 @@ TEST(SavedImage, MistakesAreRefusedBeforeTheRun) {
 }
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::saved_image_test

@@ -16,7 +16,7 @@
 #include "validate/support/program.hpp"
 #include "validate/support/variants.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::stress_test {
 namespace {
 
 using namespace stress;
@@ -275,4 +275,4 @@ TEST(StressParts, AmountsAreReadAndShared) {
 }
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::stress_test

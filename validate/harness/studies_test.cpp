@@ -8,7 +8,7 @@
 #include "common/results/store.hpp"
 #include "validate/support/program.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::studies_test {
 namespace {
 
 using Records = std::vector<Record>;
@@ -268,4 +268,4 @@ TEST(Scaling, RepeatsGiveTheirMedianAndFailuresStayInSight) {
 }
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::studies_test

@@ -7,7 +7,7 @@
 #include "validate/support/program.hpp"
 #include "validate/support/variants.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::survive_test {
 namespace {
 
 constexpr const char* quick = " --size tiny --reps 2 --warm-cache --out r.jsonl";
@@ -184,4 +184,4 @@ TEST(GpuSurvive, FaultsCostOneRowAndNoStreamEscapesTheTimer) {
 }
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::survive_test

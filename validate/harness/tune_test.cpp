@@ -11,7 +11,7 @@
 #include "validate/support/program.hpp"
 #include "validate/support/variants.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::tune_test {
 namespace {
 
 constexpr const char* tiny = " --size tiny --warm-cache --threads 1";
@@ -257,4 +257,4 @@ TEST(GpuTune, StoresWinnersForTheCard) {
 }
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::tune_test

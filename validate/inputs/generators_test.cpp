@@ -9,7 +9,7 @@
 #include "inputs/generators/dense.hpp"
 #include "inputs/generators/patterns.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::generators_test {
 namespace {
 
 using Words = std::array<std::uint32_t, 4>;
@@ -86,4 +86,4 @@ TEST(Kronecker, PatternHoldsBothDirectionsOfEveryEdgeOnce) {
 }
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::generators_test

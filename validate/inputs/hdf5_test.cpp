@@ -11,7 +11,7 @@
 #include "validate/support/files.hpp"
 #include "validate/support/variants.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::hdf5_test {
 namespace {
 
 std::string refusal_of_csr(std::vector<Index> offsets, std::vector<double> columns,
@@ -118,4 +118,4 @@ TEST(Hdf5, ALaterVersionAHugeClaimAndACutFileAreRefused) {
 }
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::hdf5_test

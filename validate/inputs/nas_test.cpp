@@ -5,7 +5,7 @@
 #include <cmath>
 #include <set>
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::nas_test {
 namespace {
 
 TEST(NasRandom, GivesTheKnownStates) {
@@ -38,4 +38,4 @@ TEST(NasRandom, OnlyTheDefaultSeedIsThePublishedOne) {
 }
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::nas_test

@@ -14,7 +14,7 @@
 #include "inputs/readers/read.hpp"
 #include "validate/support/files.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::properties_test {
 namespace {
 
 using Arc = std::tuple<Index, Index, double>;
@@ -220,4 +220,4 @@ TEST(Properties, Hdf5KeepsEveryTypeShapeAndAttributeAndReadsAnyRows) {
 }
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::properties_test

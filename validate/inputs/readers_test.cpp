@@ -7,7 +7,7 @@
 #include "inputs/readers/read.hpp"
 #include "validate/support/files.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::readers_test {
 namespace {
 
 using namespace std::string_literals;
@@ -222,4 +222,4 @@ TEST(Corpus, GridsHaveTheExpectedCells) {
 }
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::readers_test

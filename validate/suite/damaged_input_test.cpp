@@ -7,7 +7,7 @@
 #include "validate/support/files.hpp"
 #include "validate/support/variants.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::damaged_input_test {
 namespace {
 
 struct Damage {
@@ -103,4 +103,4 @@ const bool damaged = for_each_workload("DamagedInputIsRefusedOrSolved", [](const
 });
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::damaged_input_test

@@ -11,7 +11,7 @@
 #include "validate/support/launcher.hpp"
 #include "validate/support/variants.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::distributed_test {
 namespace {
 
 // An outsider's view: the parts, end to end, must pass the check of the whole problem.
@@ -129,4 +129,4 @@ const bool shrinks = for_each_variant(
     is_mpi_omp);
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::distributed_test

@@ -10,7 +10,7 @@
 #include "validate/support/files.hpp"
 #include "validate/support/program.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::variants_test {
 namespace {
 
 // An early rung may skip a case, but not every case. The reference skips none.
@@ -105,4 +105,4 @@ TEST(CpuReferences, AreRightWithEveryInstructionSetAndAnOddCountOfThreads) {
 }
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::variants_test

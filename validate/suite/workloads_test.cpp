@@ -13,7 +13,7 @@
 #include "validate/support/files.hpp"
 #include "validate/support/variants.hpp"
 
-namespace dwarfbench::test {
+namespace dwarfbench::test::workloads_test {
 namespace {
 
 std::string folder_of(const Workload& workload) {
@@ -149,4 +149,4 @@ const bool tidy = for_each_workload("VariantsKeepToTheirFiles", [](const Workloa
 });
 
 }  // namespace
-}  // namespace dwarfbench::test
+}  // namespace dwarfbench::test::workloads_test
