@@ -5,6 +5,7 @@
 #   make test     build and run the tests; ARGS go to ctest
 #   make package  write build/dwarfbench-VERSION-SYSTEM.tar.gz, which can be unpacked anywhere
 #   make readme   write the README's table and figure again, from the file that RESULTS names
+#   make figures  the same, and the manual's tables, from docs/results.jsonl
 #
 # CMAKE_ARGS go to the configure step, as in CMAKE_ARGS=-DCMAKE_CUDA_ARCHITECTURES=80.
 
@@ -19,7 +20,7 @@ WITH_ENV = if [ -d .env ]; then export PATH="$(CURDIR)/.env/bin:$$PATH" \
 CONFIGURE = $(WITH_ENV) cmake -S . -B $(BUILD) $(CMAKE_ARGS)
 COMPILE = $(WITH_ENV) cmake --build $(BUILD) --parallel $(JOBS)
 
-.PHONY: all bench package readme test samples clean
+.PHONY: all bench figures package readme test samples clean
 .NOTPARALLEL:
 
 all: $(BUILD)/setup-program.done
@@ -40,6 +41,10 @@ package: all
 
 readme: all
 	$(BUILD)/dwarfbench report $(RESULTS) --readme README.md
+
+figures: readme
+	$(BUILD)/dwarfbench explain --page docs/techniques.md
+	python3 -B docs/figures/tables.py
 
 test: $(BUILD)/setup-tests.done
 	@$(CONFIGURE) -DDWARFBENCH_TESTS=ON

@@ -51,7 +51,7 @@ END {
   printf "  %-20s %10s %8s %7s %10s %8s %7s\n", "variant", "ms", "speedup", "step", "ms", "speedup", "step"
   for (i = 1; i <= rows; i++) {
     printf "  %-20s %s %s%s\n", names[i], cells(paper, versions[i]), cells(ours, versions[i]),
-      remarks[i] == "" ? "" : "  " remarks[i]
+      (remarks[i] == "" ? "" : "  " remarks[i])
   }
   if (!is_whole(paper)) exit
   print ""

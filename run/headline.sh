@@ -57,8 +57,8 @@ judge='
     if (figure == "") verdict = "not run"
     else verdict = sign * figure >= sign * goal ? "goal met" : sign * figure >= sign * floor ? "floor met" : "BELOW FLOOR"
     for (name in failed) if (name == other || index(" " ours " ", " " name " ")) verdict = name ": " failed[name]
-    printf "  %-22s %10s %8s %-16s floor %-5s goal %-5s %s\n", best == "" ? ours : best,
-      best == "" ? "" : sprintf("%.4g ms", 1000 * seconds[best]), figure == "" ? "" : sprintf("%.4g", figure),
+    printf "  %-22s %10s %8s %-16s floor %-5s goal %-5s %s\n", (best == "" ? ours : best),
+      (best == "" ? "" : sprintf("%.4g ms", 1000 * seconds[best])), (figure == "" ? "" : sprintf("%.4g", figure)),
       measure, floor, goal, verdict
   }'
 

@@ -23,8 +23,8 @@ parts=()
 pace=()
 
 while (($# > 0)); do
+  [[ ! $1 =~ ^--(program|out|n|steps|block)$ || -n ${2:-} ]] || fail "$1 needs a value"
   case $1 in
-    --program | --out | --n | --steps | --block) [[ -n ${2:-} ]] || fail "$1 needs a value" ;;&
     --program) program=$2 && shift ;;
     --out) out=$2 && shift ;;
     --n) sides=$2 && shift ;;

@@ -3,7 +3,7 @@
 
 set(CMAKE_CXX_EXTENSIONS OFF)
 
-# For the harness, where nothing is timed: it compiles in half the time.
+# For the harness, where nothing is timed: it compiles faster.
 set(DWARFBENCH_UNTIMED_FLAGS -O1)
 
 if(DWARFBENCH_SANITIZE)
@@ -26,7 +26,8 @@ function(dwarfbench_add_flags interface host_flags cuda_flags)
   # Registrations leave most fields at their defaults, and vectors are passed only to inlined functions.
   list(PREPEND host_flags -Wall -Wextra -Wno-missing-field-initializers -Wno-psabi -fno-math-errno)
   if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
-    list(APPEND host_flags -Wno-pass-failed)  # `omp simd` is a hint, which a sanitizer or a short loop can defeat
+    # `omp simd` is a hint, which a sanitizer or a short loop can defeat. GCC 12's stable_sort calls what it deprecates.
+    list(APPEND host_flags -Wno-pass-failed -Wno-deprecated-declarations)
   endif()
   target_compile_options(dwarfbench_options INTERFACE "$<${interface}:$<$<COMPILE_LANGUAGE:CXX>:${host_flags}>>")
   if(DWARFBENCH_HAS_CUDA)
@@ -55,6 +56,8 @@ endif()
 # with options of its own stays apart. This is never for variants: what is timed must not depend on its neighbours.
 function(dwarfbench_compile_together target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${DWARFBENCH_UNITY} UNITY_BUILD_MODE GROUP)
+  # GCC takes an included file for a header, in which private types would be a fault.
+  target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
   get_target_property(sources ${target} SOURCES)
   list(FILTER sources INCLUDE REGEX "\\.cpp$")
   foreach(source IN LISTS sources)

@@ -2,40 +2,18 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <set>
 
 #include "common/base/errors.hpp"
 #include "common/base/text.hpp"
-#include "common/measure/statistics.hpp"
 #include "common/results/columns.hpp"
+#include "common/results/parts.hpp"
 
 namespace dwarfbench {
 namespace {
 
-using Rows = std::vector<const Record*>;
-
-// A host's CPU, or one GPU.
-struct Part {
-  std::string host;
-  std::string hardware;
-  std::string uuid;                   // empty for a CPU
-  std::map<std::string, Rows> tests;  // a test is one variant on one case; it has a row for each run
-  std::set<Index> sharing_ranks;      // that used this card at the same time
-};
-
-struct Yardstick {
-  std::vector<double> peers;
-  std::vector<double> baseline;
-};
-
-// Of a test on one kind of hardware.
-struct Reference {
-  const Record* row = nullptr;  // that names it
-  Yardstick run;
-  Yardstick transfer;
-};
-using References = std::map<std::string, Reference>;
+using nodes::Part;
+using nodes::References;
 
 // A name matches itself, with or without a domain.
 bool same_host(const std::string& a, const std::string& b) {
@@ -46,104 +24,13 @@ bool same_host(const std::string& a, const std::string& b) {
 
 std::string title_of(const Record& row) { return cat(row.workload, " ", row.precision, " ", row.variant); }
 
-// The median over its correct runs.
-std::optional<double> time_of(const Rows& rows, double Times::* phase = &Times::run_s) {
-  std::vector<double> times;
-  for (const Record* row : rows) {
-    if (row->status == Status::ok && row->time) times.push_back((*row->time).*phase);
-  }
-  return times.empty() ? std::nullopt : std::optional(median(times));
-}
-
-// The ranks of one launch have the same job and command line.
-std::set<Index> ranks_sharing(const Part& card) {
-  std::map<std::string, std::set<Index>> launches;
-  for (const auto& [test, rows] : card.tests) {
-    for (const Record* row : rows) {
-      if (!row->placement.empty())
-        launches[row->machine.job_id + row->machine.command].insert(row->placement.front().rank);
-    }
-  }
-  for (const auto& [launch, ranks] : launches) {
-    if (ranks.size() > 1) return ranks;
-  }
-  return {};
-}
-
-// A distributed row says nothing of any one part, and a GPU row without a card belongs to none.
-std::vector<Part> parts_of(std::span<const Record> records) {
-  std::map<std::array<std::string, 3>, Part> found;
-  for (const Record& row : records) {
-    const Machine& machine = row.machine;
-    if (row.role == "distributed") continue;
-    std::string uuid;
-    std::string hardware =
-        cat(machine.cpu.model, ", ", row.threads, row.threads == 1 ? " thread" : " threads");
-    if (row.backend != "cpu") {
-      if (!machine.gpu) continue;
-      uuid = machine.gpu->uuid.empty() ? "unknown" : machine.gpu->uuid;
-      hardware = machine.gpu->name;
-    }
-    Part& part =
-        found.try_emplace({machine.host, uuid, hardware}, Part{machine.host, hardware, uuid}).first->second;
-    part.tests[cat(row.case_id, " ", row.variant, " ", machine.cache_policy, row.tuned ? " tuned" : "")]
-        .push_back(&row);
-  }
-  std::vector<Part> parts;
-  for (auto& [key, part] : found) {
-    if (!part.uuid.empty()) part.sharing_ranks = ranks_sharing(part);
-    parts.push_back(std::move(part));
-  }
-  return parts;
-}
-
-// By hardware. The baseline adds no tests, since it may have run more.
-std::map<std::string, References> references_of(const std::vector<Part>& parts,
-                                                const std::vector<Part>& baseline) {
-  std::map<std::string, References> all;
-  for (const Part& part : parts) {
-    for (const auto& [test, rows] : part.tests) {
-      Reference& reference = all[part.hardware][test];
-      reference.row = rows.front();
-      if (!time_of(rows) || !part.sharing_ranks.empty()) continue;
-      reference.run.peers.push_back(time_of(rows).value_or(0));
-      reference.transfer.peers.push_back(time_of(rows, &Times::transfer_s).value_or(0));
-    }
-  }
-  for (const Part& part : baseline) {
-    for (const auto& [test, rows] : part.tests) {
-      if (!time_of(rows) || !part.sharing_ranks.empty() || !all[part.hardware].contains(test)) continue;
-      Reference& reference = all[part.hardware][test];
-      reference.run.baseline.push_back(time_of(rows).value_or(0));
-      reference.transfer.baseline.push_back(time_of(rows, &Times::transfer_s).value_or(0));
-    }
-  }
-  for (auto& [hardware, references] : all) {
-    for (auto& [test, reference] : references) {
-      std::ranges::sort(reference.run.peers);
-      std::ranges::sort(reference.transfer.peers);
-    }
-  }
-  return all;
-}
-
-// Among peers it is the time that the fastest quarter reach. The median would hide a fault that half of them
-// have, and the best of a thousand is luck.
-std::optional<double> reference_time(const Yardstick& yardstick) {
-  std::vector<double> times;
-  const std::vector<double>& peers = yardstick.peers;
-  if (peers.size() > 1) times.push_back(peers[(peers.size() - 1) / 4]);
-  if (!yardstick.baseline.empty()) times.push_back(median(yardstick.baseline));
-  return times.empty() ? std::nullopt : std::optional(std::ranges::min(times));
-}
-
 // A single transfer is noisy, so all of a card's are judged together, and only for a link that has fallen
 // back by a generation or to half its lanes.
 std::string slow_link(const Part& card, const References& references) {
   double own_s = 0;
   double reference_s = 0;
   for (const auto& [test, rows] : card.tests) {
-    const auto own = time_of(rows, &Times::transfer_s);
+    const auto own = nodes::time_of(rows, &Times::transfer_s);
     const auto reference = reference_time(references.at(test).transfer);
     if (own && reference) own_s += *own, reference_s += *reference;
   }
@@ -170,14 +57,14 @@ std::vector<std::string> failures_of(const Part& part) {
 std::vector<std::string> gaps_of(const Part& part, const References& references) {
   std::set<std::string> cases_run;
   for (const auto& [test, rows] : part.tests) {
-    if (time_of(rows)) cases_run.insert(rows.front()->case_id);
+    if (nodes::time_of(rows)) cases_run.insert(rows.front()->case_id);
   }
   std::vector<std::string> gaps;
   for (const auto& [test, reference] : references) {
     const auto found = part.tests.find(test);
     if (found == part.tests.end()) {
       gaps.push_back(title_of(*reference.row) + ": no result");
-    } else if (!time_of(found->second)) {
+    } else if (!nodes::time_of(found->second)) {
       const Record& row = *found->second.front();
       const bool others_ran = !reference.run.peers.empty() || !reference.run.baseline.empty();
       if (others_ran || !cases_run.contains(row.case_id))
@@ -191,7 +78,7 @@ void judge_speed(const Part& part, const References& references, double toleranc
                  PartVerdict& verdict) {
   std::multimap<double, const Record*> speeds;
   for (const auto& [test, rows] : part.tests) {
-    const auto own = time_of(rows);
+    const auto own = nodes::time_of(rows);
     const auto reference = reference_time(references.at(test).run);
     if (own && reference) speeds.emplace(*own > 0 ? *reference / *own : 1, rows.front());
   }
@@ -282,8 +169,8 @@ std::vector<PartVerdict> judge_nodes(std::span<const Record> records, const Expe
       if (row.backend == "cpu") most = std::max(most, row.machine.cpu.cpus);
     }
   }
-  const std::vector<Part> parts = parts_of(records);
-  const auto references = references_of(parts, parts_of(baseline));
+  const std::vector<Part> parts = nodes::parts_of(records);
+  const auto references = nodes::references_of(parts, nodes::parts_of(baseline));
   std::vector<PartVerdict> verdicts;
   for (const std::string& host : expected.hosts) {
     std::vector<PartVerdict> own;

@@ -6,8 +6,7 @@
 namespace dwarfbench {
 namespace {
 
-constexpr double slowest_items_per_s = 1e8;  // of any variant on any machine
-constexpr double least_runs = 2;             // one to check, one to time
+constexpr double least_runs = 2;  // one to check, one to time
 
 }  // namespace
 
@@ -39,7 +38,7 @@ std::string Forecast::why_too_slow(const VariantEntry& variant, double timeout_s
   const auto fits = [&](double run_s) { return least_runs * run_s < timeout_s; };
 
   // A small size underuses the machine and so overstates the time. A larger one is tried before giving up.
-  double seconds_per_item = 1 / slowest_items_per_s;
+  double seconds_per_item = 1 / find_workload(spec_.workload).info.least_rate;
   std::string basis;
   for (const std::string size : {"small", "medium", "large"}) {
     if (fits(seconds_per_item * items_)) return "";

@@ -28,21 +28,6 @@ bool uses(const std::vector<PlannedCase>& plan, Backend backend) {
   });
 }
 
-// A file's case is not estimated, since that would mean reading the file.
-std::string dry_run_line(const PlannedCase& planned, const Group& group) {
-  const Case& spec = planned.spec;
-  std::string line = case_title(blank_record(spec));
-  if (spec.files.empty()) {
-    const double bytes = find_workload(spec.workload)
-                             .precision(spec.precision)
-                             .bytes_needed({.params = spec.params, .given = spec.given, .group = &group});
-    line += cat(" (about ", human_bytes(bytes), " of host memory", group.size() > 1 ? " a rank)" : ")");
-  }
-  line += "\n ";
-  for (const VariantEntry* variant : planned.variants) line += " " + variant->info.name;
-  return line + "\n";
-}
-
 class Suite {
  public:
   Suite(RunOptions options, const Ranks& ranks, Executor& executor)
@@ -66,7 +51,7 @@ class Suite {
     if (options_.tuned)
       group_.together([&] { tuned_ = {options_.tuning_file, plan_, machine_, placement_.threads}; });
     if (options_.dry_run) {
-      for (const PlannedCase& planned : plan_) print(dry_run_line(planned, group_));
+      for (const PlannedCase& planned : plan_) print(describe_planned(planned, group_));
       return 0;
     }
     open_files();

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "common/gpu/cooperative_launch.cuh"
 #include "common/sync/mechanism.cuh"
 
 namespace dwarfbench {
@@ -35,9 +36,8 @@ template <class Step, class Barrier> class Persistent : public Mechanism<Step> {
   unsigned blocks() const { return blocks_; }
 
   void launch(Barrier barrier, cudaStream_t stream) {
-    void* arguments[] = {&this->work_, &barrier};
-    CUDA_CHECK(cudaLaunchCooperativeKernel(all_steps<Step, Barrier>, blocks_, this->work_.threads(),
-                                           arguments, 0, stream));
+    launch_cooperatively(all_steps<Step, Barrier>, blocks_, this->work_.threads(), stream, this->work_,
+                         barrier);
   }
 
  private:

@@ -6,6 +6,15 @@
 
 namespace dwarfbench {
 
+// Of a library's two routines, the one for T.
+template <class T> constexpr auto routine_for(auto in_f32, auto in_f64) {
+  if constexpr (std::is_same_v<T, float>) {
+    return in_f32;
+  } else {
+    return in_f64;
+  }
+}
+
 inline std::vector<std::string> precisions_of(const VariantEntry& variant) {
   std::vector<std::string> names;
   names.reserve(variant.factories.size());

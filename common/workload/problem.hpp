@@ -22,6 +22,12 @@ struct Request {
   std::uint64_t seed = 1;
   std::vector<Dataset> files;  // none for a generated input
   const Group* group = &one_process;
+
+  // Throws InputError, which names the file if there is one.
+  [[noreturn]] void refuse(const std::string& cause) const {
+    if (!files.empty()) files[0].fail(cause);
+    throw InputError(cause);
+  }
 };
 
 // One run's useful work, whatever a variant really does.

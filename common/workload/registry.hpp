@@ -70,6 +70,10 @@ struct WorkloadInfo {
 
   // Where the time of one operation is what users want: the entry of the summary that counts them.
   std::string latency_of;
+
+  // Work::items a second that any variant reaches on any machine. A case that would fit its timeout at this
+  // rate is run without a forecast.
+  double least_rate = 1e8;
 };
 
 struct Workload {

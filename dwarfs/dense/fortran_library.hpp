@@ -4,6 +4,7 @@
 #include <cblas.h>
 
 #include "common/cpu/openblas.hpp"
+#include "common/workload/precisions.hpp"
 #include "dwarfs/dense/square.hpp"
 
 namespace dwarfbench::dense {
@@ -13,15 +14,6 @@ template <class W, class T> struct WithLapack : CpuVariant<W, T> {
 
   blasint n;
 };
-
-// The routine for T, of one for f32 and one for f64.
-template <class T, class Single, class Double> auto routine_for(Single* in_f32, Double* in_f64) {
-  if constexpr (std::is_same_v<T, float>) {
-    return in_f32;
-  } else {
-    return in_f64;
-  }
-}
 
 inline VariantInfo lapack_variant(std::string idea) {
   return {.name = "lapack",

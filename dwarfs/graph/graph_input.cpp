@@ -33,10 +33,8 @@ std::vector<Index> named_sources(const Request& request) {
 
 Vertex source_vertex(const Request& request, const Numbering& numbering, Index id) {
   if (const std::optional<Vertex> vertex = numbering.vertex_of(id, *request.group)) return *vertex;
-  const std::string cause = cat("the source is ", id, ", but the graph's vertices are numbered from ",
-                                numbering.first_id, " to ", numbering.declared - 1 + numbering.first_id);
-  if (!request.files.empty()) request.files[0].fail(cause);
-  throw InputError(cause);
+  request.refuse(cat("the source is ", id, ", but the graph's vertices are numbered from ",
+                     numbering.first_id, " to ", numbering.declared - 1 + numbering.first_id));
 }
 
 // The first of highest out-degree.

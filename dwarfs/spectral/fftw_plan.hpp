@@ -7,20 +7,13 @@
 #include <algorithm>
 #include <memory>
 
+#include "common/workload/precisions.hpp"
 #include "dwarfs/spectral/fft/fft.hpp"
 
 namespace dwarfbench::fft {
 
 // FFTW has a function for each precision.
-template <class T, class Single, class Double> constexpr auto in_precision(Single for_f32, Double for_f64) {
-  if constexpr (std::is_same_v<T, float>) {
-    return for_f32;
-  } else {
-    return for_f64;
-  }
-}
-
-#define FFTW(name) in_precision<T>(fftwf_##name, fftw_##name)
+#define FFTW(name) routine_for<T>(fftwf_##name, fftw_##name)
 
 inline std::string version_of_fftw() { return fftw_version; }
 

@@ -19,6 +19,15 @@ template <class Number> std::errc parse_whole_word(std::string_view word, Number
   return end == word.data() + word.size() ? error : std::errc::invalid_argument;
 }
 
+// The usual case, in one pass: the line goes on with a number as C prints it, which `fits`.
+template <class Number> bool take_plain(std::string_view& line, Number& number, auto fits) {
+  const char* const line_end = line.data() + line.size();
+  const auto [end, error] = std::from_chars(line.data(), line_end, number);
+  if (error != std::errc() || (end != line_end && !is_blank(*end)) || !fits(number)) return false;
+  line.remove_prefix(end - line.data());
+  return true;
+}
+
 }  // namespace
 
 std::optional<double> parse_real(std::string_view word) {
@@ -92,6 +101,19 @@ std::string_view Scanner::word(std::string_view what) {
   const std::string_view found = line_.substr(0, length);
   line_.remove_prefix(length);
   return found;
+}
+
+Index Scanner::integer(std::string_view what, Index least, Index most) {
+  skip_blanks();
+  const auto fits = [=](Index number) { return number >= least && number <= most; };
+  if (Index number = 0; take_plain(line_, number, fits)) return number;
+  return to_integer(word(what), what, least, most);
+}
+
+double Scanner::real(std::string_view what) {
+  skip_blanks();
+  if (double number = 0; take_plain(line_, number, [](double x) { return std::isfinite(x); })) return number;
+  return to_real(word(what), what);
 }
 
 Scanner& Scanner::seek_word(std::string_view what) {

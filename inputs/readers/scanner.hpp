@@ -41,10 +41,8 @@ class Scanner {
 
   // The next word of this line. `what` names it in messages.
   std::string_view word(std::string_view what);
-  Index integer(std::string_view what, Index least = 0, Index most = largest_count) {
-    return to_integer(word(what), what, least, most);
-  }
-  double real(std::string_view what) { return to_real(word(what), what); }
+  Index integer(std::string_view what, Index least = 0, Index most = largest_count);
+  double real(std::string_view what);
 
   // Moves to the next word, on this line or a later one, and fails at the end of the text.
   Scanner& seek_word(std::string_view what);

@@ -34,6 +34,16 @@ std::vector<std::size_t> columns_of_numbers(DelimitedRows rows) {
   return all;
 }
 
+// A spreadsheet's row of sums would pass for a point.
+void refuse_total(const DelimitedRows& rows) {
+  for (std::size_t column = 0; column < rows.width(); ++column) {
+    const std::string label = lower_case(rows.field(column));
+    if (label == "total" || label == "totals" || label == "grand total")
+      rows.fail(
+          cat("a row labelled ", quoted_word(rows.field(column)), " is no data: remove it, or its label"));
+  }
+}
+
 // PQR's columns were once of fixed width, so a negative number may touch the one before: "-10.123-100.456".
 void append_numbers(std::string_view word, std::vector<std::string_view>& numbers) {
   std::size_t start = 0;
@@ -92,6 +102,7 @@ Dataset read_table(Scanner text) {
 
   std::vector<double> values;
   do {
+    if (columns.size() < rows.width()) refuse_total(rows);
     for (const std::size_t column : columns) values.push_back(rows.real(column, "the value"));
   } while (rows.next_row());
   return table_of(std::move(values), std::ssize(columns), join(names, ","));

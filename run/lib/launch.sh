@@ -14,7 +14,7 @@ forget_job_shape() {
 use_launcher() {
   if [[ -f $1 ]]; then launcher=("$1"); else read -r -a launcher <<<"$1"; fi
   has "${launcher[0]}" || fail "the launcher '${launcher[0]}' was not found: load the MPI module, or use --launcher"
-  has timeout || fail "the command 'timeout', of GNU coreutils, was not found"
+  time_limiter=$(type -P timeout || type -P gtimeout) || fail "the command 'timeout', of GNU coreutils, was not found"
   launcher_kind=other
   if [[ $(basename "${launcher[0]}") == srun ]]; then
     launcher_kind=srun
@@ -121,7 +121,7 @@ job_hosts() {
 
 # within SECONDS COMMAND...: its status, or 124 or 137 if it had to be stopped. 0 seconds is no limit.
 within() {
-  timeout --foreground --kill-after=20 "$@" </dev/null &
+  "$time_limiter" --foreground --kill-after=20 "$@" </dev/null &
   wait $!
 }
 

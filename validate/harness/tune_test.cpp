@@ -203,8 +203,8 @@ TEST(TuningFile, KeepsOtherEntriesUnknownFieldsAndLinks) {
   const auto entries = read_tuning(folder.path("real.json"));
   ASSERT_EQ(entries.size(), 2U);
   EXPECT_EQ(entries[0].values.to_string() + " " + entries[1].values.to_string(), "side=16 side=8");
-  EXPECT_EQ(shell(folder, "grep -c kept real.json; stat -c %a real.json; ls").out,
-            "2\n640\nreal.json\nreal.json.lock\nt.json\n");
+  EXPECT_EQ(shell(folder, "grep -c kept real.json; ls -l real.json | cut -c-10; ls").out,
+            "2\n-rw-r-----\nreal.json\nreal.json.lock\nt.json\n");
 }
 
 TEST(TuningFile, LosesNoEntryToWritersAtOnce) {

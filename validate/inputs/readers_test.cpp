@@ -99,6 +99,11 @@ TEST(Tables, ValuesPointsAndCharges) {
             (Numbers{1, -2.5, 3, -0.3, 1.8, 4, 5, 6, 0.4, 1.5}));
 }
 
+TEST(Tables, ARowOfTotalsIsNoPoint) {
+  EXPECT_TRUE(
+      mentions(refusal([] { read("name,x,y\na,1,2\nb,3,4\nTotal,4,6\n"); }), ":4: a row labelled 'Total'"));
+}
+
 TEST(Tables, LabelsArePassedOverAndAHeaderMayBeAComment) {
   const Dataset labelled = read("name,x,y\n\"Sun #1\",1,2\nMars,3,4\n");
   EXPECT_EQ(labelled.attributes.text("column_names"), "x,y");

@@ -24,8 +24,10 @@ struct Card {
   unsigned long long ecc[2] = {40, 7};  // from before the run
 };
 
-template <class T> int answer(const Card* card, T* to, T value) {
-  if (card->kind == "bare") return not_supported;
+Card& card_of(void* handle) { return *static_cast<Card*>(handle); }
+
+template <class T> int answer(void* card, T* to, T value) {
+  if (card_of(card).kind == "bare") return not_supported;
   *to = value;
   return success;
 }
@@ -37,7 +39,7 @@ extern "C" {
 int nvmlInit_v2() { return success; }
 const char* nvmlErrorString(int status) { return status == not_supported ? "Not Supported" : "Not Found"; }
 
-int nvmlDeviceGetHandleByPciBusId_v2(const char* bus_id, Card** card) {
+int nvmlDeviceGetHandleByPciBusId_v2(const char* bus_id, void** card) {
   static std::mutex mutex;
   static std::map<std::string, Card> cards;
   const char* chosen = std::getenv("PLANTED_NVML");
@@ -48,28 +50,28 @@ int nvmlDeviceGetHandleByPciBusId_v2(const char* bus_id, Card** card) {
   return success;
 }
 
-int nvmlDeviceGetTotalEnergyConsumption(Card* card, unsigned long long* millijoules) {
+int nvmlDeviceGetTotalEnergyConsumption(void* card, unsigned long long* millijoules) {
   const auto ticks = std::chrono::steady_clock::now().time_since_epoch() / std::chrono::milliseconds(100);
-  return answer(card, millijoules, 25'000ULL * (card->kind == "stuck" ? 1 : ticks));
+  return answer(card, millijoules, 25'000ULL * (card_of(card).kind == "stuck" ? 1 : ticks));
 }
 
-int nvmlDeviceGetPowerUsage(Card* card, unsigned* milliwatts) { return answer(card, milliwatts, 250'000U); }
+int nvmlDeviceGetPowerUsage(void* card, unsigned* milliwatts) { return answer(card, milliwatts, 250'000U); }
 
-int nvmlDeviceGetTemperature(Card* card, int sensor, unsigned* celsius) {
-  return sensor != 0 ? invalid_argument : answer(card, celsius, card->kind == "ailing" ? 91U : 64U);
+int nvmlDeviceGetTemperature(void* card, int sensor, unsigned* celsius) {
+  return sensor != 0 ? invalid_argument : answer(card, celsius, card_of(card).kind == "ailing" ? 91U : 64U);
 }
 
-int nvmlDeviceGetClockInfo(Card* card, int clock, unsigned* mhz) {
+int nvmlDeviceGetClockInfo(void* card, int clock, unsigned* mhz) {
   return clock != 1 && clock != 2 ? invalid_argument : answer(card, mhz, clock == 1 ? 1755U : 2619U);
 }
 
-int nvmlDeviceGetTotalEccErrors(Card* card, int type, int counter, unsigned long long* count) {
+int nvmlDeviceGetTotalEccErrors(void* card, int type, int counter, unsigned long long* count) {
   if (type < 0 || type > 1 || counter != 0) return invalid_argument;
-  if (card->kind == "ailing") card->ecc[type] += type == 0 ? 3 : 1;
-  return answer(card, count, card->ecc[type]);
+  if (card_of(card).kind == "ailing") card_of(card).ecc[type] += type == 0 ? 3 : 1;
+  return answer(card, count, card_of(card).ecc[type]);
 }
 
-int nvmlDeviceGetCurrentClocksThrottleReasons(Card* card, unsigned long long* reasons) {
-  return answer(card, reasons, card->kind == "ailing" ? 0x20ULL : 0x4ULL);
+int nvmlDeviceGetCurrentClocksThrottleReasons(void* card, unsigned long long* reasons) {
+  return answer(card, reasons, card_of(card).kind == "ailing" ? 0x20ULL : 0x4ULL);
 }
 }

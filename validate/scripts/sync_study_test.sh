@@ -80,7 +80,7 @@ for point in 'kernel=shared n=64 steps=5000 block=16x8' 'n=4096 steps=1100 re=10
 done
 
 run_study 2 --program "$REAL" --out "$scratch/real" empty
-expect 'GPU'
+expect $'GPU\nwithout CUDA'
 run_study 2 "${small[@]}" --steps 0
 expect "'0' is not a list of positive integers"
 run_study 2 "${small[@]}" heap

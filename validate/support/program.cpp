@@ -16,6 +16,8 @@ void locate_programs(const char* test_program) {
   const fs::path folder = fs::absolute(test_program).parent_path();
   setenv("DWARFBENCH", (folder / "../dwarfbench").c_str(), 1);
   setenv("PLANTED", (folder / "dwarfbench_planted").c_str(), 1);
+  // In a sanitized build, a planted crash must still be a signal, and a finding must not pass for status 1.
+  setenv("ASAN_OPTIONS", "handle_segv=0:exitcode=99", 0);
   setenv("SOURCE", fs::current_path().c_str(), 1);
 }
 

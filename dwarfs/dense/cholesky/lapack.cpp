@@ -19,7 +19,7 @@ template <class T> struct Lapack : dense::WithLapack<Cholesky, T> {
   void run(const Square<T>& in, Factorization<T>& out) override {
     blasint info = 0;
     out.start_from(in);
-    dense::routine_for<T>(spotrf_, dpotrf_)("L", &this->n, out.factors.values.data(), &this->n, &info, 1);
+    routine_for<T>(spotrf_, dpotrf_)("L", &this->n, out.factors.values.data(), &this->n, &info, 1);
     out.failed_pivot[0] = static_cast<std::int32_t>(info);
   }
 };

@@ -1,6 +1,6 @@
 // f32 on the tensor cores, at f32's accuracy (after Ootomo and Yokota, 2022).
 //
-// Tensor cores take 11 of an f32's 24 bits (TF32), but are seven times as fast as the FMA units. So each
+// Tensor cores take 11 of an f32's 24 bits (TF32), but are far faster than the FMA units. So each
 // factor is split into a high and a low part, and three products stand for one: low times low is too small to
 // matter. The cores also cut their sums towards zero, an error that would grow with k. So each stage's
 // products start from zero, and the FMA units add them to the total, rounding as usual.

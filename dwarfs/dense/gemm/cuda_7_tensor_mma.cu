@@ -1,9 +1,9 @@
 // f64 on the tensor cores.
 //
 // Before, every multiply-add was an instruction that read three registers, and the f64 units were the limit.
-// One mma multiplies 16 x 8 by 8 x 8 for a whole warp, on units that are twice as fast and round in the same
-// way. Its lanes share their operands, so each value is read from shared memory by one lane, not by 4 or 8.
-// In Nsight Compute, watch the work move from the FP64 pipe to the tensor pipe.
+// One mma multiplies 16 x 8 by 8 x 8 for a whole warp, on units that round in the same way, and on
+// Hopper are twice as fast. Its lanes share their operands, so each value is read from shared memory by one
+// lane, not by 4 or 8. In Nsight Compute, watch the work move from the FP64 pipe to the tensor pipe.
 
 #include "dwarfs/dense/gemm/bands.cuh"
 #include "dwarfs/dense/gemm/fragments.cuh"

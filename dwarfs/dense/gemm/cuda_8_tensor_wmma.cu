@@ -1,6 +1,6 @@
 // bf16 on the tensor cores, through WMMA.
 //
-// The same pipeline as before, for factors of a quarter the size and units 15 times as fast. WMMA hides which
+// The same pipeline as before, for factors of a quarter the size and far faster units. WMMA hides which
 // lane holds which element: a fragment is a 16 x 16 matrix that belongs to a whole warp. But every operand
 // still passes through registers, and every thread still works out addresses, so in Nsight Compute the tensor
 // pipe is idle most of the time.

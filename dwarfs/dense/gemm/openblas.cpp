@@ -2,6 +2,7 @@
 
 #include <cblas.h>
 
+#include "common/workload/precisions.hpp"
 #include "dwarfs/dense/gemm/widened.hpp"
 
 namespace dwarfbench::gemm {
@@ -14,15 +15,9 @@ template <class T> struct OpenBlas : CpuVariant<Gemm, T> {
     const auto m = static_cast<blasint>(in.a.owned.size());
     const auto n = static_cast<blasint>(in.b.cols);
     const auto k = static_cast<blasint>(in.a.cols);
-    const auto call = [&](auto* gemm) {
-      gemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, m, n, k, 1, in.a.values.data(), k, in.b.values.data(),
-           n, 0, out.c.values.data(), n);
-    };
-    if constexpr (std::is_same_v<T, float>) {
-      call(cblas_sgemm);
-    } else {
-      call(cblas_dgemm);
-    }
+    const auto gemm = routine_for<T>(cblas_sgemm, cblas_dgemm);
+    gemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, m, n, k, 1, in.a.values.data(), k, in.b.values.data(), n,
+         0, out.c.values.data(), n);
   }
 };
 

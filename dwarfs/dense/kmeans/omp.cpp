@@ -107,7 +107,10 @@ void assign_batch(DenseView<const T> batch, const Centroids<T>& centroids, T* tu
         const T score = scores[j][i];
         const T leader = best[i];
         const T loser = score < leader ? score : leader;
-        winner[i] = std::max(winner[i], score > leader ? first + j : 0);  // a plain choice becomes a branch
+        // A plain choice would become a branch. std::max takes addresses, which Clang's lanes may then share.
+        const Label claim = score > leader ? first + j : 0;
+        const Label holder = winner[i];
+        winner[i] = claim > holder ? claim : holder;
         best[i] = score > leader ? score : leader;
         second[i] = loser > second[i] ? loser : second[i];
       }

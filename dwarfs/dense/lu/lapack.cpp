@@ -20,8 +20,7 @@ template <class T> struct Lapack : dense::WithLapack<Lu, T> {
     const blasint n = this->n;
     blasint zero_pivot = 0;  // the factorization is complete even so
     dense::copy_columns(in, out.factors);
-    dense::routine_for<T>(sgetrf_, dgetrf_)(&n, &n, out.factors.values.data(), &n, from_one.data(),
-                                            &zero_pivot);
+    routine_for<T>(sgetrf_, dgetrf_)(&n, &n, out.factors.values.data(), &n, from_one.data(), &zero_pivot);
     std::ranges::transform(from_one, out.pivots.begin(), [](blasint row) { return row - 1; });
   }
 

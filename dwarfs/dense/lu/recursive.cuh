@@ -1,6 +1,7 @@
 // A panel by halves, with leaves that one kernel factors.
 #pragma once
 
+#include "common/gpu/cooperative_launch.cuh"
 #include "dwarfs/dense/lu/blocked.cuh"
 #include "dwarfs/dense/lu/by_columns.cuh"
 #include "dwarfs/dense/lu/leaf.cuh"
@@ -30,9 +31,8 @@ template <class T> class Recursive : public Blocked<T> {
         std::min<Index>(round_up(ceil_div(height, leaf_blocks), 4 * warp_size), most_leaf_threads);
     const unsigned blocks = blocks_for(height, threads);
     if (blocks > most_blocks_) return factor_by_columns(this->columns(), cols, panel, this->pivots(), stream);
-    Leaf<T> leaf{this->columns(), cols, panel, this->pivots(), {letters_.data()}};
-    void* arguments[] = {&leaf};
-    CUDA_CHECK(cudaLaunchCooperativeKernel(factor_leaf<T>, blocks, threads, arguments, 0, stream));
+    const Leaf<T> leaf{this->columns(), cols, panel, this->pivots(), {letters_.data()}};
+    launch_cooperatively(factor_leaf<T>, blocks, threads, stream, leaf);
   }
 
   unsigned most_blocks_ = resident_blocks(factor_leaf<T>, most_leaf_threads);

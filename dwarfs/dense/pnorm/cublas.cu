@@ -1,6 +1,7 @@
 // cuBLAS has no p-norm, so it gives A x, as a single slice, and the kernels of rung 8 do the rest.
 
 #include "common/gpu/cublas.cuh"
+#include "common/workload/precisions.hpp"
 #include "dwarfs/dense/pnorm/device_finish.cuh"
 
 namespace dwarfbench::pnorm {
@@ -14,15 +15,9 @@ template <class T> struct Cublas : AddsSlicesOnDevice<T> {
     const DenseView<const T> a = system.a;
     const T one = 1;
     const T zero = 0;
-    const auto call = [&](auto* gemv) {
-      CUBLAS_CHECK(gemv(blas.on(stream), CUBLAS_OP_T, a.cols, a.rows, &one, a.data, a.pitch, system.x, 1,
-                        &zero, slices.sums, 1));
-    };
-    if constexpr (std::is_same_v<T, float>) {
-      call(cublasSgemv_64);
-    } else {
-      call(cublasDgemv_64);
-    }
+    const auto gemv = routine_for<T>(cublasSgemv_64, cublasDgemv_64);
+    CUBLAS_CHECK(gemv(blas.on(stream), CUBLAS_OP_T, a.cols, a.rows, &one, a.data, a.pitch, system.x, 1, &zero,
+                      slices.sums, 1));
   }
 
   CublasHandle blas;

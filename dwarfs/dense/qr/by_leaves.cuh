@@ -1,6 +1,7 @@
 // A panel as a row of leaves (leaf.cuh), each applied to the rest of the panel as the panel is to the matrix.
 #pragma once
 
+#include "common/gpu/cooperative_launch.cuh"
 #include "dwarfs/dense/qr/leaf.cuh"
 #include "dwarfs/dense/qr/sliced.cuh"
 
@@ -51,10 +52,9 @@ template <class T> class ByLeaves : public Sliced<T> {
     for (Index first = 0; first < panel.rows; first += leaf_width) {
       const Range rows{first, height};
       const Range cols = dense::panel_at(first, leaf_width, panel.rows);
-      Leaf<T> leaf{block_of(panel, rows, cols), tau + first, v.part(rows, cols), gram_.view(),
-                   slots_.data() + first / leaf_width * slots_per_leaf};
-      void* arguments[] = {&leaf};  // blocks wait for each other, so they must all be there
-      CUDA_CHECK(cudaLaunchCooperativeKernel(kernel, blocks, leaf_threads, arguments, 0, lane.stream));
+      const Leaf<T> leaf{block_of(panel, rows, cols), tau + first, v.part(rows, cols), gram_.view(),
+                         slots_.data() + first / leaf_width * slots_per_leaf};
+      launch_cooperatively(kernel, blocks, leaf_threads, lane.stream, leaf);
       if (cols.end < panel.rows) apply(leaf, block_of(panel, rows, {cols.end, panel.rows}), lane);
     }
   }

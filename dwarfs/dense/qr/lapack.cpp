@@ -22,8 +22,8 @@ template <class T> struct Lapack : dense::WithLapack<Qr, T> {
     const blasint n = this->n;
     blasint info = 0;
     dense::copy_columns(in, out.factors);
-    dense::routine_for<T>(sgeqrt_, dgeqrt_)(&n, &n, &width, out.factors.values.data(), &n, triangles.data(),
-                                            &width, work.data(), &info);
+    routine_for<T>(sgeqrt_, dgeqrt_)(&n, &n, &width, out.factors.values.data(), &n, triangles.data(), &width,
+                                     work.data(), &info);
     if (info != 0) throw std::runtime_error("geqrt refused its argument " + std::to_string(-info));
     for (Index j = 0; j < n; ++j) out.tau[j] = triangles[j * width + j % width];
   }

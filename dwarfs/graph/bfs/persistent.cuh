@@ -3,6 +3,7 @@
 
 #include <cooperative_groups.h>
 
+#include "common/gpu/cooperative_launch.cuh"
 #include "dwarfs/graph/bfs/workspace.cuh"
 
 namespace dwarfbench::bfs {
@@ -53,12 +54,10 @@ struct GridSearch {
   }
 };
 
-// A barrier would wait for ever on a block that has no room to start. A cooperative launch fails instead.
+// A block on each multiprocessor.
 template <class... Arguments>
 void launch_resident(void (*kernel)(Arguments...), cudaStream_t stream, Arguments... arguments) {
-  void* addresses[] = {&arguments...};
-  CUDA_CHECK(cudaLaunchCooperativeKernel(kernel, current_gpu().multiprocessors, block_threads, addresses, 0,
-                                         stream));
+  launch_cooperatively(kernel, current_gpu().multiprocessors, block_threads, stream, arguments...);
 }
 
 }  // namespace dwarfbench::bfs

@@ -35,8 +35,8 @@ template <class T> struct Persistent : PushRelabel<T> {
   using PushRelabel<T>::PushRelabel;
 
   void drain(cudaStream_t stream) override {
-    launch_cooperatively(whole_phase<T>, persistent_blocks(this->state.vertices), persistent_threads, stream,
-                         this->state, levels.emptied(stream), active.emptied(stream));
+    launch_resident(whole_phase<T>, persistent_blocks(this->state.vertices), persistent_threads, stream,
+                    this->state, levels.emptied(stream), active.emptied(stream));
   }
 
   ListBuffers levels{this->state.vertices};

@@ -32,8 +32,8 @@ struct ListSearch : Tiled {
 
   void search(Findings* findings, cudaStream_t stream) override {
     CUDA_CHECK(cudaMemsetAsync(tiles.active, false, tiles.count(), stream));
-    launch_cooperatively(search_pixels, persistent_blocks(state.vertices), persistent_threads, stream, state,
-                         levels.emptied(stream), tiles, findings);
+    launch_resident(search_pixels, persistent_blocks(state.vertices), persistent_threads, stream, state,
+                    levels.emptied(stream), tiles, findings);
   }
 
   ListBuffers levels{state.vertices};

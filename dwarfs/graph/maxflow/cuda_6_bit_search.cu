@@ -146,8 +146,8 @@ struct BitSearch : Tiled {
   explicit BitSearch(const Network<int>& network) : Tiled(network, 4) {}
 
   void search(Findings* findings, cudaStream_t stream) override {
-    launch_cooperatively(search_bits, ceil_div(tiles.count(), search_warps), search_warps * warp_size, stream,
-                         state, tiles, rows.data(), rims.data(), findings);
+    launch_resident(search_bits, ceil_div(tiles.count(), search_warps), search_warps * warp_size, stream,
+                    state, tiles, rows.data(), rims.data(), findings);
   }
 
   DeviceBuffer<Row> rows{Index{tiles.count()} * tile_side};

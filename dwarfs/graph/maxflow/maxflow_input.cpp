@@ -81,11 +81,6 @@ template <class T> WeightedGraph<T> segmentation(Index n, Index smoothness, std:
   return graph;
 }
 
-[[noreturn]] void refuse(const Request& request, const std::string& cause) {
-  if (!request.files.empty()) request.files[0].fail(cause);
-  throw InputError(cause);
-}
-
 // `name` is "source" or "sink".
 Index terminal_id(const Request& request, const char* name, Index generated) {
   if (request.params.has(name) && request.params.integer(name) >= 0) return request.params.integer(name);
@@ -99,8 +94,8 @@ Index terminal_id(const Request& request, const char* name, Index generated) {
 Vertex terminal(Request& request, const Numbering& numbering, const char* name, Index id) {
   const std::optional<Vertex> vertex = numbering.vertex_of(id);
   if (!vertex) {
-    refuse(request, cat("the ", name, " is ", id, ", but the network's vertices are numbered from ",
-                        numbering.first_id, " to ", numbering.declared - 1 + numbering.first_id));
+    request.refuse(cat("the ", name, " is ", id, ", but the network's vertices are numbered from ",
+                       numbering.first_id, " to ", numbering.declared - 1 + numbering.first_id));
   }
   request.params.set(name, id);
   return *vertex;
@@ -147,9 +142,9 @@ template <class T> void refuse_overflow(const Request& request, const Network<T>
   for (Vertex v = 0; v < network.vertices(); ++v) {
     const bool is_terminal = v == network.source || v == network.sink;
     if (sums[v] < (is_terminal ? 0x1p62 : capacity_limit<T>)) continue;
-    refuse(request,
-           cat("the capacities at vertex ", network.numbering.id_of(v), " add up to ", value_text(sums[v]),
-               ", which is ", is_terminal ? "too large: it must stay below 2^62" : too_large<T>()));
+    request.refuse(cat("the capacities at vertex ", network.numbering.id_of(v), " add up to ",
+                       value_text(sums[v]), ", which is ",
+                       is_terminal ? "too large: it must stay below 2^62" : too_large<T>()));
   }
 }
 
@@ -160,7 +155,7 @@ template <class T> Network<T> make_network(Request& request) {
   const Index n = generated ? request.params.integer("n") : 0;
   const Index source = terminal_id(request, "source", n * n);
   const Index sink = terminal_id(request, "sink", n * n + 1);
-  if (source == sink) refuse(request, cat("the source and the sink are both vertex ", source));
+  if (source == sink) request.refuse(cat("the source and the sink are both vertex ", source));
 
   Network<T> network{generated ? segmentation<T>(n, request.params.integer("smoothness"), request.seed)
                                : read<T>(request.files[0], source, sink)};

@@ -3,6 +3,7 @@
 
 #include <cooperative_groups.h>
 
+#include "common/gpu/cooperative_launch.cuh"
 #include "dwarfs/graph/maxflow/lists.cuh"
 
 namespace dwarfbench::maxflow {
@@ -29,11 +30,10 @@ __device__ Height search_levels(const Preflow<T>& state, const Lists& levels, co
 
 // With as many blocks as the card holds at once, or `most_blocks`.
 template <class... Arguments>
-void launch_cooperatively(void (*kernel)(Arguments...), Index most_blocks, int block_threads,
-                          cudaStream_t stream, Arguments... arguments) {
-  void* pointers[] = {&arguments...};
+void launch_resident(void (*kernel)(Arguments...), Index most_blocks, int block_threads, cudaStream_t stream,
+                     Arguments... arguments) {
   const auto blocks = static_cast<int>(std::min<Index>(most_blocks, resident_blocks(kernel, block_threads)));
-  CUDA_CHECK(cudaLaunchCooperativeKernel(kernel, blocks, block_threads, pointers, 0, stream));
+  launch_cooperatively(kernel, blocks, block_threads, stream, arguments...);
 }
 
 }  // namespace dwarfbench::maxflow

@@ -8,6 +8,7 @@
 
 #include <cooperative_groups.h>
 
+#include "common/gpu/cooperative_launch.cuh"
 #include "dwarfs/graph/sssp/window.cuh"
 
 namespace dwarfbench::sssp {
@@ -91,10 +92,8 @@ template <class T> struct RunAhead : InRounds<T> {
   explicit RunAhead(const WeightedGraph<T>& host) : InRounds<T>(host), widths(host) {}
 
   void search(Vertex source, T* distances, cudaStream_t stream) override {
-    Search<T> state = this->state(distances);
-    void* arguments[] = {&state, &widths, &source};
-    CUDA_CHECK(
-        cudaLaunchCooperativeKernel(rounds_running_ahead<T>, blocks, round_threads, arguments, 0, stream));
+    launch_cooperatively(rounds_running_ahead<T>, blocks, round_threads, stream, this->state(distances),
+                         widths, source);
   }
 
   Widths<T> widths;

@@ -1,7 +1,7 @@
 // The steps shared among the warps of a block, as in a relay.
 //
 // One warp that holds twelve steps has no registers left. Its strip is so narrow that a fifth of it is halo,
-// and it loads so little ahead that it spends half of its time waiting for memory. Here each of four warps
+// and it loads so little ahead that it spends much of its time waiting for memory. Here each of four warps
 // takes four steps, and hands its rows to the next through shared memory. That leaves room for a strip three
 // times as wide, with a third of the shuffles, and asynchronous copies fetch rows ahead without a register.
 // The kernel is in relay.cuh, and the handing on in belt.cuh. In Nsight Compute, watch the stalls on the long

@@ -76,6 +76,7 @@ const auto registered = add_workload<PhotonTransport, Problem, Check>({
                 "slices=211 rings=173 spacing=0.0003", "mu_a=0 thickness=0.05", "mu_s=0 thickness=0.1",
                 "mu_a=0 mu_s=0 thickness=1 index=3", "g=1", "g=-1", "g=0.999999 thickness=0.3", "g=-0.999999",
                 "g=1e-9", "g=0.9 thickness=0.03 index=1.2 index_above=1.6 index_below=1.4"},
+    .least_rate = 1e4,
 });
 
 }  // namespace

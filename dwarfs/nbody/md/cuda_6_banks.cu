@@ -1,7 +1,7 @@
 // Each list in an order that avoids bank conflicts.
 //
 // Shared memory serves a 16-byte load eight lanes at a time, in one cycle only if their slots differ
-// modulo 8. Random slots take over twice as long. But a list may be in any order: here a lane's k-th entry
+// modulo 8. Random slots often collide. But a list may be in any order: here a lane's k-th entry
 // is, wherever it has one to give, a slot equal to k + lane modulo 8. The kernel of the run is the same. In
 // Nsight Compute, watch the wavefronts for each shared load fall towards 4.
 

@@ -113,16 +113,13 @@ template <class T> Configuration<T> read_atoms(const System<T>& system, const Re
 template <class T> System<T> system_of(const Request& request) {
   const Values& params = request.params;
   const Index n = request.files.empty() ? params.integer("n") : AtomFile(request.files[0]).count();
-  const auto refuse = [&](const std::string& cause) {
-    if (request.files.empty()) throw InputError(cause);
-    request.files[0].fail(cause);
-  };
-  if (n > most_atoms) refuse(cat("that is ", n, " atoms, and the most is ", most_atoms));
+  if (n > most_atoms) request.refuse(cat("that is ", n, " atoms, and the most is ", most_atoms));
   const System<T> system{n, box_of(request, n).template as<T>(), static_cast<T>(params.real("cutoff")),
                          params.real("skin")};
   if (const T side = std::min({system.box.x, system.box.y, system.box.z}); side < 2 * system.cutoff) {
-    refuse(cat("the box is ", side, " wide, less than twice the cutoff of ", system.cutoff,
-               ", so an atom could meet two images of another; take a larger box or a shorter cutoff"));
+    request.refuse(
+        cat("the box is ", side, " wide, less than twice the cutoff of ", system.cutoff,
+            ", so an atom could meet two images of another; take a larger box or a shorter cutoff"));
   }
   return system;
 }

@@ -7,6 +7,7 @@
 
 #include <cooperative_groups.h>
 
+#include "common/gpu/cooperative_launch.cuh"
 #include "dwarfs/sparse/cg/device.cuh"
 #include "dwarfs/sparse/cg/sums.cuh"
 #include "dwarfs/sparse/spmv/narrow.cuh"
@@ -72,15 +73,11 @@ template <class T> class Persistent : public OnDevice<T> {
  public:
   explicit Persistent(const System<T>& system) : OnDevice<T>(system), a_(system.a) {}
 
-  // A cooperative launch starts all its blocks together, or fails, so no barrier waits for one without room.
   void run(cudaStream_t stream) override {
-    Vectors<T> v = this->vectors();
-    BlockSums sums{pq_.data(), norms_.data()};
-    Scalars* last = this->scalars_.data();
+    const BlockSums sums{pq_.data(), norms_.data()};
     a_.with_view([&]<class Offset>(spmv::NarrowView<T, Offset> a) {
-      void* arguments[] = {&a, &v, &sums, &this->stopping_, &last};
-      CUDA_CHECK(
-          cudaLaunchCooperativeKernel(whole_solve<T, Offset>, blocks_, block_threads, arguments, 0, stream));
+      launch_cooperatively(whole_solve<T, Offset>, blocks_, block_threads, stream, a, this->vectors(), sums,
+                           this->stopping_, this->scalars_.data());
     });
   }
 

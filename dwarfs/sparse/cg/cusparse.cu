@@ -4,6 +4,7 @@
 // divide them, and the host queues ahead as on the second rung. The new p is made in z, by one call.
 
 #include "common/gpu/cublas.cuh"
+#include "common/workload/precisions.hpp"
 #include "dwarfs/sparse/cg/device.cuh"
 #include "dwarfs/sparse/cusparse_matrix.cuh"
 
@@ -29,14 +30,6 @@ __global__ void find_beta(Factors<T>* f, Scalars* scalars, Stopping stopping, En
   send(scalars->is_over(stopping));
 }
 
-template <class T> constexpr auto for_precision(auto in_f32, auto in_f64) {
-  if constexpr (sizeof(T) == 4) {
-    return in_f32;
-  } else {
-    return in_f64;
-  }
-}
-
 template <class T> class Libraries : public OnDevice<T> {
  public:
   explicit Libraries(const System<T>& system) : OnDevice<T>(system), a_(system.a, this->p_, this->q_) {
@@ -50,14 +43,14 @@ template <class T> class Libraries : public OnDevice<T> {
     const auto n = static_cast<int>(v.n);
     const cublasHandle_t blas = blas_.on(stream);
     const auto axpy = [&](const T* factor, const T* from, T* to) {
-      CUBLAS_CHECK(for_precision<T>(cublasSaxpy, cublasDaxpy)(blas, n, factor, from, 1, to, 1));
+      CUBLAS_CHECK(routine_for<T>(cublasSaxpy, cublasDaxpy)(blas, n, factor, from, 1, to, 1));
     };
     const auto dot = [&](const T* first, const T* second, T* sum) {
-      CUBLAS_CHECK(for_precision<T>(cublasSdot, cublasDdot)(blas, n, first, 1, second, 1, sum));
+      CUBLAS_CHECK(routine_for<T>(cublasSdot, cublasDdot)(blas, n, first, 1, second, 1, sum));
     };
     const auto precondition_and_sum = [&](T* to) {
-      CUBLAS_CHECK(for_precision<T>(cublasSdgmm, cublasDdgmm)(blas, CUBLAS_SIDE_LEFT, n, 1, v.r, n,
-                                                              v.inverse_diagonal, 1, to, n));
+      CUBLAS_CHECK(routine_for<T>(cublasSdgmm, cublasDdgmm)(blas, CUBLAS_SIDE_LEFT, n, 1, v.r, n,
+                                                            v.inverse_diagonal, 1, to, n));
       dot(v.r, to, &f->rz);
       dot(v.r, v.r, &f->rr);
     };
