@@ -28,7 +28,7 @@ AnyProblem& Forecast::pilot(const std::string& size) {
   }
   Request request{workload.resolve(size, choices, false), choices};
   auto built = workload.make_problem(spec_.precision, request);
-  built->prepare();
+  built->prepare_without_check();
   problem = std::move(built);
   return *problem;
 }

@@ -168,8 +168,8 @@ TEST(CommandLine, WithoutAGpuOneLineSaysWhy) {
 TEST(CommandLine, AWorkloadThatCountsNoFlopsIsForecastToo) {
   const Scratch folder;
   const Outcome outcome =
-      shell(folder, "dwarfbench run photon --set photons=400000000 --variant omp --threads 1 --timeout 20");
-  EXPECT_TRUE(mentions(outcome.out, "a run, which would overrun --timeout 20"));
+      shell(folder, "dwarfbench run photon --set photons=400000000 --variant omp --threads 1 --timeout 6");
+  EXPECT_TRUE(mentions(outcome.out, "a run, which would overrun --timeout 6"));
 }
 
 // No core does more than 64 flops a cycle in f32, or runs at 8 GHz. More would mean that the loop was
