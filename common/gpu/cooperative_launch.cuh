@@ -13,7 +13,8 @@ template <class... Parameters>
 void launch_cooperatively(void (*kernel)(Parameters...), unsigned blocks, dim3 threads, cudaStream_t stream,
                           std::type_identity_t<Parameters>... arguments) {
   void* addresses[] = {&arguments...};
-  CUDA_CHECK(cudaLaunchCooperativeKernel(kernel, blocks, threads, addresses, 0, stream));
+  const auto* entry = reinterpret_cast<const void*>(kernel);
+  CUDA_CHECK(cudaLaunchCooperativeKernel(entry, blocks, threads, addresses, 0, stream));
 }
 
 }  // namespace dwarfbench

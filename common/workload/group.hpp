@@ -86,7 +86,7 @@ class Group {
   int owner(Index index, Index extent) const { return static_cast<int>(owner_of(index, extent, size())); }
 };
 
-inline const Group one_process;
+inline const Group one_process{};
 
 // While one of these lives, this rank is communicating and not computing. Groups make their own.
 class Communicating {

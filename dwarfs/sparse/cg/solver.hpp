@@ -18,7 +18,7 @@ template <class T, class Side> class Solver : public ResidentVariant<Cg, T> {
   void upload(const RightSide<T>& in) override { b_.upload(in.b); }
   void download(Solution<T>& out) override {
     x_.download(out.x);
-    Scalars last{};
+    [[maybe_unused]] Scalars last{};  // CUDA 12.2 overlooks its use
     scalars_.download({&last, 1});
     last.report(out);
   }
