@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Takes the records behind the manual's figures. It needs a Hopper card and a quarter of an hour; called again, it goes
+# Takes the records behind the manual's figures. It needs a Hopper card and some twelve minutes; called again, it goes
 # on where it was stopped.
 #
 # usage: docs/figures/measure.sh PROGRAM FILE.jsonl

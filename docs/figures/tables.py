@@ -70,7 +70,7 @@ def case_of(cases: list[Case], arguments: str) -> Case:
         same_choice = choice_in(record["machine"]["command"]) == choice_in(arguments)
         if same_choice and record["workload"] == arguments.split()[0]:
             return case
-    sys.exit(f"there is no record of `{arguments}`")
+    return {}
 
 
 def measured(case: Case, ours: Record, measure: str) -> tuple[float, str]:
@@ -91,13 +91,16 @@ def headline(cases: list[Case]) -> str:
             continue
         arguments, variants, measure, floor, goal = (cell.strip() for cell in line.split("|"))
         case = case_of(cases, arguments)
-        ours = min((case[name] for name in variants.split()), key=time_of)
+        heading = "" if arguments == before else f"`{arguments}`"
+        before = arguments
+        ours = min((case[name] for name in variants.split() if name in case), key=time_of, default=None)
+        if not ours:
+            rows.append([heading, "", "not measured", floor, goal])
+            continue
         value, unit = measured(case, ours, measure)
         sign = -1 if measure == "ms" else 1
         marks = [mark + (", missed" if sign * value < sign * float(mark) else "") for mark in (floor, goal)]
-        heading = "" if arguments == before else f"`{arguments}`"
         rows.append([heading, f"`{ours['variant']}`", f"{figure(value)} {unit}", *marks])
-        before = arguments
     return table(["arguments to `run`", "variant", "figure", "floor", "goal"], "lllrr", rows)
 
 
