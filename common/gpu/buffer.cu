@@ -29,7 +29,7 @@ void* allocate_device(Index count, std::size_t element_size) {
 void timed_copy(void* to, Index to_pitch, const void* from, Index from_pitch, Index row_bytes, Index rows) {
   if (row_bytes * rows == 0) return;
   CUDA_CHECK(cudaDeviceSynchronize());  // kernels that came before are not part of the copy
-  const Stopwatch stopwatch;
+  const Stopwatch stopwatch{};
   if (to_pitch == row_bytes && from_pitch == row_bytes) {
     CUDA_CHECK(cudaMemcpy(to, from, row_bytes * rows, cudaMemcpyDefault));
   } else {

@@ -22,7 +22,7 @@ const std::vector<std::string>& recent_disturbances() {
   static Stopwatch age;
   static double lifetime_s = -1;
   if (age.seconds() > lifetime_s) {
-    const Stopwatch asking;
+    const Stopwatch asking{};
     found = nvml::disturbances(current_gpu().bus_id);
     lifetime_s = std::clamp(10 * asking.seconds(), 0.02, 0.25);
     age = {};
@@ -85,7 +85,7 @@ class GpuTimer final : public Timer {
 
   Timing time_once(const std::function<void(cudaStream_t)>& run) {
     synchronize();
-    const Stopwatch wall;
+    const Stopwatch wall{};
     CUDA_CHECK(cudaEventRecord(start_, stream_));
     for (const Stream* side : Stream::all()) {
       if (side != &stream_) side->wait_for(stream_);

@@ -1,3 +1,5 @@
+#include "common/probe/cpu.hpp"
+
 #include <omp.h>
 
 #include <algorithm>
@@ -7,7 +9,6 @@
 #include "common/cpu/simd.hpp"
 #include "common/cpu/stream.hpp"
 #include "common/cpu/topology.hpp"
-#include "common/probe/probe.hpp"
 #include "inputs/data/array.hpp"
 
 namespace dwarfbench {

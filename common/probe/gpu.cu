@@ -4,8 +4,7 @@
 #include "common/gpu/launch.cuh"
 #include "common/gpu/read.cuh"
 #include "common/gpu/stream.cuh"
-#include "common/probe/gpu_arithmetic.cuh"
-#include "common/probe/probe.hpp"
+#include "common/probe/gpu.hpp"
 #include "inputs/generators/philox.hpp"
 
 namespace dwarfbench {
@@ -33,7 +32,7 @@ double gb_s(Index bytes, const std::function<void(cudaStream_t)>& run, int runs 
   return static_cast<double>(bytes) / median_seconds(run, runs) * 1e-9;
 }
 
-void add_memory_ceilings(Values& ceilings) {
+void add_memory_ceilings(GpuCeilings& ceilings) {
   std::size_t free = 0;
   std::size_t total = 0;
   CUDA_CHECK(cudaMemGetInfo(&free, &total));
@@ -44,17 +43,18 @@ void add_memory_ceilings(Values& ceilings) {
   double2* a = memory.data();
   fill_random<<<blocks_for(3 * third, threads), threads>>>(a, 3 * third);
 
-  ceilings.set("read_gb_s", gb_s(bytes, [&](cudaStream_t stream) { read_through(memory.bytes(), stream); }));
-  ceilings.set("copy_gb_s", gb_s(bytes, [&](cudaStream_t stream) {
-                 copy<<<blocks_for(half, threads), threads, 0, stream>>>(a, a + half, half);
-               }));
-  ceilings.set("triad_gb_s", gb_s(bytes, [&](cudaStream_t stream) {
-                 triad<<<blocks_for(third, threads), threads, 0, stream>>>(a, a + third, a + 2 * third,
-                                                                           third);
-               }));
+  ceilings.emplace_back("read_gb_s",
+                        gb_s(bytes, [&](cudaStream_t stream) { read_through(memory.bytes(), stream); }));
+  ceilings.emplace_back("copy_gb_s", gb_s(bytes, [&](cudaStream_t stream) {
+                          copy<<<blocks_for(half, threads), threads, 0, stream>>>(a, a + half, half);
+                        }));
+  ceilings.emplace_back("triad_gb_s", gb_s(bytes, [&](cudaStream_t stream) {
+                          triad<<<blocks_for(third, threads), threads, 0, stream>>>(a, a + third,
+                                                                                    a + 2 * third, third);
+                        }));
 }
 
-void add_transfer_ceilings(Values& ceilings) {
+void add_transfer_ceilings(GpuCeilings& ceilings) {
   constexpr Index bytes = Index{64} << 20;
   const DeviceBuffer<std::byte> device(bytes);
   const PinnedBuffer<std::byte> pinned(bytes);
@@ -65,13 +65,13 @@ void add_transfer_ceilings(Values& ceilings) {
         [=](cudaStream_t stream) { CUDA_CHECK(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream)); },
         3);
   };
-  ceilings.set("upload_pageable_gb_s", rate(device.data(), pageable.data()));
-  ceilings.set("download_pageable_gb_s", rate(pageable.data(), device.data()));
-  ceilings.set("upload_pinned_gb_s", rate(device.data(), pinned.data()));
-  ceilings.set("download_pinned_gb_s", rate(pinned.data(), device.data()));
+  ceilings.emplace_back("upload_pageable_gb_s", rate(device.data(), pageable.data()));
+  ceilings.emplace_back("download_pageable_gb_s", rate(pageable.data(), device.data()));
+  ceilings.emplace_back("upload_pinned_gb_s", rate(device.data(), pinned.data()));
+  ceilings.emplace_back("download_pinned_gb_s", rate(pinned.data(), device.data()));
 }
 
-void add_launch_costs(Values& ceilings) {
+void add_launch_costs(GpuCeilings& ceilings) {
   constexpr int launches = 200;
   const auto microseconds = [](bool synchronize) {
     return 1e6 / launches * median_seconds([=](cudaStream_t stream) {
@@ -81,15 +81,15 @@ void add_launch_costs(Values& ceilings) {
              }
            });
   };
-  ceilings.set("launch_queued_us", microseconds(false));
-  ceilings.set("launch_synchronized_us", microseconds(true));
+  ceilings.emplace_back("launch_queued_us", microseconds(false));
+  ceilings.emplace_back("launch_synchronized_us", microseconds(true));
 }
 
 }  // namespace
 
-Values gpu_ceilings() {
+GpuCeilings gpu_ceilings() {
   current_gpu();
-  Values ceilings;
+  GpuCeilings ceilings;
   add_memory_ceilings(ceilings);
   add_arithmetic_ceilings(ceilings);
   add_transfer_ceilings(ceilings);

@@ -5,7 +5,7 @@
 #include "common/gpu/stream.cuh"
 #include "common/gpu/tensor.cuh"
 #include "common/gpu/wgmma.cuh"
-#include "common/probe/gpu_arithmetic.cuh"
+#include "common/probe/gpu.hpp"
 
 namespace dwarfbench {
 namespace {
@@ -108,13 +108,13 @@ double peak_gflops(void (*kernel)(Report*, int)) {
 
 }  // namespace
 
-void add_arithmetic_ceilings(Values& ceilings) {
-  ceilings.set("f32_gflop_s", peak_gflops(fma_peak<float>));
-  ceilings.set("f64_gflop_s", peak_gflops(fma_peak<double>));
+void add_arithmetic_ceilings(GpuCeilings& ceilings) {
+  ceilings.emplace_back("f32_gflop_s", peak_gflops(fma_peak<float>));
+  ceilings.emplace_back("f64_gflop_s", peak_gflops(fma_peak<double>));
   if (current_gpu().code_architecture < 80) return;
-  ceilings.set("tensor_f64_gflop_s", peak_gflops(tensor_f64_peak));
-  ceilings.set("tensor_tf32_gflop_s", peak_gflops(tensor_peak<false>));
-  ceilings.set("tensor_bf16_gflop_s", peak_gflops(tensor_peak<true>));
+  ceilings.emplace_back("tensor_f64_gflop_s", peak_gflops(tensor_f64_peak));
+  ceilings.emplace_back("tensor_tf32_gflop_s", peak_gflops(tensor_peak<false>));
+  ceilings.emplace_back("tensor_bf16_gflop_s", peak_gflops(tensor_peak<true>));
 }
 
 }  // namespace dwarfbench

@@ -1,8 +1,8 @@
 #include "common/base/errors.hpp"
-#include "common/probe/probe.hpp"
+#include "common/probe/gpu.hpp"
 
 namespace dwarfbench {
 
-Values gpu_ceilings() { throw Skip("built without CUDA"); }
+GpuCeilings gpu_ceilings() { throw Skip("built without CUDA"); }
 
 }  // namespace dwarfbench

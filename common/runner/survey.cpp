@@ -14,7 +14,8 @@
 #include "common/cpu/topology.hpp"
 #include "common/gpu/count.hpp"
 #include "common/gpu/device.hpp"
-#include "common/probe/probe.hpp"
+#include "common/probe/cpu.hpp"
+#include "common/probe/gpu.hpp"
 #include "common/results/build_info.hpp"
 
 namespace dwarfbench {
@@ -91,7 +92,9 @@ void survey_gpu(Machine& machine, const Placement& placement, bool with_ceilings
   settled.apply();
   try {
     const Gpu& gpu = current_gpu();
-    if (with_ceilings) machine.ceilings.gpu = gpu_ceilings();
+    if (with_ceilings) {
+      for (const auto& [name, value] : gpu_ceilings()) machine.ceilings.gpu.set(name, value);
+    }
     machine.gpu = {gpu.name,         gpu.uuid,     gpu.architecture, gpu.multiprocessors,
                    gpu.memory_bytes, gpu.l2_bytes, settled.device,   devices};
     machine.driver = gpu.driver;

@@ -55,7 +55,7 @@ template <class Step> class HandWritten : public Persistent<Step, FlagBarrier> {
 
   void run(cudaStream_t stream) {
     flags_.zero(stream);
-    this->launch({.arrived = flags_.data() + gate_words, .gate = flags_.data()}, stream);
+    this->launch(FlagBarrier{.arrived = flags_.data() + gate_words, .gate = flags_.data()}, stream);
   }
 
  private:

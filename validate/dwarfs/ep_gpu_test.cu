@@ -1,7 +1,7 @@
 #include "common/gpu/buffer.cuh"
 #include "dwarfs/monte_carlo/ep/factor.cuh"
 #include "inputs/generators/philox.hpp"
-#include "validate/support/variants.hpp"
+#include "validate/support/gpu.hpp"
 
 namespace dwarfbench::test {
 namespace {

@@ -1,6 +1,6 @@
 #include "common/gpu/buffer.cuh"
 #include "validate/dwarfs/fft_cases.hpp"
-#include "validate/support/variants.hpp"
+#include "validate/support/gpu.hpp"
 
 namespace dwarfbench::test {
 namespace {

@@ -3,7 +3,7 @@
 #include "common/gpu/dense.cuh"
 #include "dwarfs/dense/gemm/multiply.hpp"
 #include "inputs/generators/dense.hpp"
-#include "validate/support/variants.hpp"
+#include "validate/support/gpu.hpp"
 
 namespace dwarfbench::test {
 namespace {

@@ -1,6 +1,6 @@
 #include "common/gpu/buffer.cuh"
 #include "validate/dwarfs/gravity_views.hpp"
-#include "validate/support/variants.hpp"
+#include "validate/support/gpu.hpp"
 
 namespace dwarfbench::test {
 namespace {

@@ -1,7 +1,7 @@
 #include "common/gpu/buffer.cuh"
 #include "dwarfs/graph/sssp/search.hpp"
 #include "inputs/generators/graphs.hpp"
-#include "validate/support/variants.hpp"
+#include "validate/support/gpu.hpp"
 
 namespace dwarfbench::test {
 namespace {

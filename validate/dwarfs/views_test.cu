@@ -5,7 +5,7 @@
 #include "inputs/generators/patterns.hpp"
 #include "validate/dwarfs/gemm_views.hpp"
 #include "validate/dwarfs/hotspot_views.hpp"
-#include "validate/support/variants.hpp"
+#include "validate/support/gpu.hpp"
 
 namespace dwarfbench::test {
 namespace {

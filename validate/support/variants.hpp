@@ -10,6 +10,7 @@
 
 #include "common/measure/measure.hpp"
 #include "common/workload/registry.hpp"
+#include "validate/support/gpu.hpp"
 #include "validate/support/ranks.hpp"
 
 namespace dwarfbench::test {
@@ -45,8 +46,6 @@ std::vector<Dataset> read_files(const std::vector<std::string>& paths);
 double element(const ArrayRef& array, Index i);
 void set_element(const ArrayRef& array, Index i, double value);
 
-std::string why_no_gpu();  // "" if there is one
-
 // The `tiny` size, as "", and then the workload's awkward cases.
 std::vector<std::string> test_cases(const Workload& workload);
 
@@ -60,6 +59,3 @@ inline bool is_mpi_omp(const VariantEntry& variant) {
 }
 
 }  // namespace dwarfbench::test
-
-#define SKIP_WITHOUT_GPU() \
-  if (const std::string why = ::dwarfbench::test::why_no_gpu(); !why.empty()) GTEST_SKIP() << why

@@ -56,7 +56,7 @@ template <Habit Kind> struct Planted {
 
 template <Habit Kind> bool plant(const char* name, int architecture = 0) {
   return add_rung<Toy, Planted<Kind>::template Variant>(
-      {.name = name, .idea = "planted", .architecture = architecture});
+      VariantInfo{.name = name, .idea = "planted", .architecture = architecture});
 }
 
 const bool registered = plant<Habit::bad_launch>("gpu-bad-launch") && plant<Habit::chases>("gpu-chase") &&
