@@ -45,7 +45,7 @@ template <class T> class Panels {
       for (Index part = 0; part < parts; ++part) {
         const Range share = share_of(all.size(), part, parts);
         tile_contents.push_back({all.begin + share.begin, all.begin + share.end});
-        tiles.push_back({.columns = overlap({panel * width, (panel + 1) * width}, {0, columns.size()})});
+        tiles.push_back(Tile{.columns = overlap({panel * width, (panel + 1) * width}, {0, columns.size()})});
       }
     }
 
