@@ -23,6 +23,8 @@ endif()
 add_executable(dwarfbench_tests ${sources} ${gpu_sources})
 target_link_libraries(dwarfbench_tests PRIVATE dwarfbench::harness dwarfbench_workloads GTest::gtest ZLIB::ZLIB HDF5::HDF5)
 target_compile_options(dwarfbench_tests PRIVATE $<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-O0>)
+# With Clang as its host, nvcc takes GoogleTest's registrations for unused.
+target_compile_options(dwarfbench_tests PRIVATE $<$<AND:$<CXX_COMPILER_ID:Clang>,$<COMPILE_LANGUAGE:CUDA>>:--diag-suppress=177>)
 dwarfbench_compile_together(dwarfbench_tests)
 add_dependencies(dwarfbench_tests dwarfbench dwarfbench_planted dwarfbench_planted_nvml)
 
