@@ -47,7 +47,8 @@ std::unique_ptr<Watchdog> watch(double timeout_s, const std::function<void()>& l
   const bool speaks = world().rank() == 0;
   return std::make_unique<Watchdog>(timeout_s + (speaks ? 0 : head_start_s), [speaks, last_words] {
     if (speaks) last_words();
-    std::_Exit(1);
+    alarm(10);  // in case MPI cannot abort from this thread; without trying, MPICH gives the job the status 9
+    abort_world(1);
   });
 }
 
