@@ -1,25 +1,16 @@
-// cusparseSpMV on CSR, with 32-bit indices where they fit. Setup preprocesses the matrix for each algorithm,
-// tries them, and keeps the faster.
+// cusparseSpMV on CSR, with 32-bit indices: past 2^31 entries, cuSPARSE 12.6 fails with 64-bit ones too.
+// Setup preprocesses the matrix for each algorithm, tries them, and keeps the faster.
 #pragma once
 
 #include <cusparse.h>
 
 #include "common/gpu/buffer.cuh"
 #include "common/gpu/stream.cuh"
-#include "inputs/data/sparse.hpp"
+#include "dwarfs/sparse/narrow_offsets.hpp"
 
 #define CUSPARSE_CHECK(call) DWARFBENCH_CHECK_WITH(cusparseGetErrorString, call)
 
 namespace dwarfbench::sparse {
-
-// An array of indices on the device, as 32-bit or 64-bit integers.
-template <class From> DeviceBuffer<std::byte> indices_on_device(const Array<From>& host, bool wide) {
-  const auto convert = [&]<class To>(To) {
-    const auto converted = Array<To>::from(host.size(), [&](Index i) { return host[i]; });
-    return DeviceBuffer<std::byte>(std::as_bytes(std::span(converted)));
-  };
-  return wide ? convert(std::int64_t{}) : convert(std::int32_t{});
-}
 
 template <class T> class CusparseMatrix {
   static constexpr cudaDataType type = sizeof(T) == 4 ? CUDA_R_32F : CUDA_R_64F;
@@ -38,10 +29,7 @@ template <class T> class CusparseMatrix {
  public:
   // Setup tries the algorithms on these two vectors, and overwrites them.
   CusparseMatrix(const Csr<T>& a, DeviceBuffer<T>& x, DeviceBuffer<T>& y)
-      : wide_(a.stored() > most_columns),
-        row_offsets_(indices_on_device(a.row_offsets, wide_)),
-        columns_(indices_on_device(a.columns, wide_)),
-        values_(a.values) {
+      : row_offsets_(narrow_offsets(a, "cuSPARSE")), columns_(a.columns), values_(a.values) {
     CUSPARSE_CHECK(cusparseCreate(library_.out()));
     CUSPARSE_CHECK(cusparseCreateDnVec(x_vector_.out(), x.size(), x.data(), type));
     CUSPARSE_CHECK(cusparseCreateDnVec(y_vector_.out(), y.size(), y.data(), type));
@@ -65,7 +53,7 @@ template <class T> class CusparseMatrix {
 
  private:
   void prepare(Plan& plan, const Pattern& a) {
-    const cusparseIndexType_t index = wide_ ? CUSPARSE_INDEX_64I : CUSPARSE_INDEX_32I;
+    constexpr cusparseIndexType_t index = CUSPARSE_INDEX_32I;
     CUSPARSE_CHECK(cusparseCreateCsr(plan.matrix.out(), a.owned.size(), a.cols, values_.size(),
                                      row_offsets_.data(), columns_.data(), values_.data(), index, index,
                                      CUSPARSE_INDEX_BASE_ZERO, type));
@@ -85,8 +73,7 @@ template <class T> class CusparseMatrix {
                                 plan.algorithm, plan.workspace.data()));
   }
 
-  bool wide_;
-  DeviceBuffer<std::byte> row_offsets_, columns_;
+  DeviceBuffer<Column> row_offsets_, columns_;
   DeviceBuffer<T> values_;
   Handle<cusparseHandle_t, cusparseDestroy> library_;
   Handle<cusparseDnVecDescr_t, cusparseDestroyDnVec> x_vector_, y_vector_;

@@ -3,9 +3,8 @@
 
 #include <Eigen/SparseCore>
 
-#include "common/base/errors.hpp"
 #include "common/base/text.hpp"
-#include "inputs/data/sparse.hpp"
+#include "dwarfs/sparse/narrow_offsets.hpp"
 
 namespace dwarfbench::sparse {
 
@@ -15,19 +14,12 @@ template <class T> class EigenMatrix {
   using Rows = Eigen::SparseMatrix<T, Eigen::RowMajor, Column>;
 
   explicit EigenMatrix(const Csr<T>& a)
-      : row_offsets_(narrow_offsets(a)),
+      : row_offsets_(narrow_offsets(a, "Eigen")),
         map_(a.owned.size(), a.cols, a.stored(), row_offsets_.data(), a.columns.data(), a.values.data()) {}
 
   const Eigen::Map<const Rows>& map() const { return map_; }
 
  private:
-  static Array<Column> narrow_offsets(const Pattern& a) {
-    if (a.stored() > most_columns)
-      throw Skip(
-          cat("Eigen's offsets have the 32 bits of its columns, and there are ", a.stored(), " entries"));
-    return Array<Column>::from(a.row_offsets.size(), [&](Index row) { return a.row_offsets[row]; });
-  }
-
   Array<Column> row_offsets_;
   Eigen::Map<const Rows> map_;
 };
