@@ -1,6 +1,6 @@
 #include "common/cli/compare.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

@@ -1,6 +1,6 @@
 #include "common/stress/patterns.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <bit>

@@ -1,6 +1,6 @@
 #include "common/stress/product.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <limits>

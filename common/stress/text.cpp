@@ -2,7 +2,7 @@
 
 #include "common/base/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/results/columns.hpp"
 #include "common/results/table.hpp"
