@@ -1,17 +1,20 @@
-# bin/dwarfbench; share/dwarfbench/{run,samples}; the sources, from which labs are exported; and the CMake package. The
-# folders are fixed, since the scripts and the program find each other by their places.
+# bin/dwarfbench; share/dwarfbench/{run,samples,docs}; the sources, from which labs are exported; and the CMake package.
+# The folders are fixed, since the scripts and the program find each other by their places.
 
 include(CMakePackageConfigHelpers)
 
 # The libraries of the modules that it was built with are found without loading those again.
 set_target_properties(dwarfbench PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+if(EXISTS ${PROJECT_SOURCE_DIR}/.env/lib)  # CMake leaves out the folders inside the project
+  set_property(TARGET dwarfbench APPEND PROPERTY INSTALL_RPATH ${PROJECT_SOURCE_DIR}/.env/lib)
+endif()
 install(TARGETS dwarfbench RUNTIME DESTINATION bin)
 
 install(DIRECTORY run common dwarfs inputs DESTINATION share/dwarfbench USE_SOURCE_PERMISSIONS
         PATTERN __pycache__ EXCLUDE PATTERN samples EXCLUDE REGEX "/run/results$" EXCLUDE)
 install(DIRECTORY inputs/samples DESTINATION share/dwarfbench)
-install(DIRECTORY docs/assignments DESTINATION share/dwarfbench/docs)
-install(FILES LICENSE DESTINATION share/dwarfbench)
+install(DIRECTORY docs DESTINATION share/dwarfbench USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
+install(FILES LICENSE README.md DESTINATION share/dwarfbench)
 install(FILES run/completion.bash DESTINATION share/bash-completion/completions RENAME dwarfbench)
 
 foreach(part IN ITEMS options core files mpi harness main)

@@ -2,7 +2,6 @@
 
 #include "common/base/stopwatch.hpp"
 #include "common/base/text.hpp"
-#include "common/gpu/device.hpp"
 #include "common/gpu/features.hpp"
 #include "common/gpu/profiler_range.hpp"
 #include "common/workload/precisions.hpp"
@@ -10,16 +9,19 @@
 
 namespace dwarfbench {
 
+std::string why_code_lacks(int needed, const Gpu& gpu, bool has_wgmma) {
+  if (needed == sm_90a ? has_wgmma : gpu.code_architecture >= needed) return "";
+  return cat("needs sm_", needed == sm_90a ? "90a" : cat(needed), "; the card is sm_", gpu.architecture,
+             " and runs code built for sm_", gpu.code_architecture);
+}
+
 std::string why_unrunnable(const VariantEntry& variant, std::string_view precision) {
   if (!variant.left_out.empty()) return variant.left_out;
   if (factory_for(variant, precision) == nullptr) return why_not_in(variant, precision);
   if (variant.backend == Backend::cpu) return "";
   try {
-    const Gpu& gpu = current_gpu();
     const int needed = variant.info.architecture;
-    if (needed == sm_90a ? code_has_wgmma() : gpu.code_architecture >= needed) return "";
-    return cat("needs sm_", needed == sm_90a ? "90a" : cat(needed), "; the card is sm_", gpu.architecture,
-               " and runs code built for sm_", gpu.code_architecture);
+    return why_code_lacks(needed, current_gpu(), needed == sm_90a && code_has_wgmma());
   } catch (const Skip& no_gpu) {
     return no_gpu.what();
   }

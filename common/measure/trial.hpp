@@ -5,10 +5,14 @@
 #include <string>
 #include <string_view>
 
+#include "common/gpu/device.hpp"
 #include "common/measure/timer.hpp"
 #include "common/workload/problem.hpp"
 
 namespace dwarfbench {
+
+// Why the code that the driver loaded lacks a needed architecture, or "". A new card may be running old code.
+std::string why_code_lacks(int needed, const Gpu& gpu, bool has_wgmma);
 
 // Why this build or card cannot run the variant in that precision, or "". Touches CUDA for a GPU variant.
 std::string why_unrunnable(const VariantEntry& variant, std::string_view precision);

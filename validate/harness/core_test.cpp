@@ -65,7 +65,6 @@ TEST(Ranges, SharesCoverAnExtentPast32Bits) {
   }
 }
 
-// Stored results are matched by digest, so its value is part of their format.
 TEST(Ranges, OffsetsAddUpPast32Bits) {
   Array<Index> counts(4, Index{1'500'000'000});
   counts[3] = 0;
@@ -73,6 +72,7 @@ TEST(Ranges, OffsetsAddUpPast32Bits) {
   EXPECT_EQ(counts[2], 3'000'000'000);
 }
 
+// Stored results are matched by digest, so its value is part of their format.
 TEST(Digests, StayTheSameAndTellPiecesApart) {
   EXPECT_EQ(Digest().add("dwarfbench").hex(), "3d4e827808dc6d58");
   EXPECT_NE(Digest().add("ab").hex(), Digest().add("a").add("b").hex());

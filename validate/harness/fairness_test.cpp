@@ -74,6 +74,7 @@ TEST(Fairness, EveryModeHonoursOutRepsAndSeed) {
       ASSERT_EQ(outcome.status, 0) << mode << ": " << outcome.err;
       const Record record = records_in(folder, name).at(0);
       EXPECT_EQ(record.seed, 9) << mode;
+      EXPECT_EQ(record.machine.cache_policy, "warm") << mode;
       EXPECT_EQ(record.time.value().samples_s.size(), 3) << mode;
     }
   }

@@ -46,6 +46,17 @@ TEST(Fixtures, TuningOpensWhole) {
                       Json::parse(content_of(fixture("tuning.json"))));
 }
 
+// --resume, compare and accept find a stored record by this id, so a new parameter must not change it.
+TEST(Fixtures, CasesKeepTheirIds) {
+  const auto rows = read_table(fixture("case_ids.tsv"));
+  ASSERT_FALSE(rows.empty());
+  for (const TableRow& row : rows) {
+    Selection selection{.names = {row.at("workload")}, .size = "tiny"};
+    if (row.at("file") != "-") selection.inputs = {fixture(row.at("file"))};
+    EXPECT_EQ(make_plan(selection).at(0).spec.id, row.at("case_id")) << row.at("workload");
+  }
+}
+
 TEST(Fixtures, EveryHdf5FileGivesTheSummaryThatItGave) {
   std::set<std::string> listed;
   for (const TableRow& row : read_table(fixture("summaries.tsv"))) {

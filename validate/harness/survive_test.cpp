@@ -4,6 +4,8 @@
 
 #include "common/base/text.hpp"
 #include "common/cpu/topology.hpp"
+#include "common/gpu/features.hpp"
+#include "common/measure/trial.hpp"
 #include "validate/support/program.hpp"
 #include "validate/support/variants.hpp"
 
@@ -160,6 +162,18 @@ TEST(Timing, StartUpStaysOutOfTheSamplesAndNoiseIsReported) {
   EXPECT_TRUE(uneven.noisy);
   EXPECT_EQ(uneven.samples_s.size(), 7);
   EXPECT_TRUE(mentions(outcome.out, "noisy"));
+}
+
+TEST(Survive, AVariantIsSkippedByTheLoadedCodeAndNotByTheCard) {
+  Gpu gpu;
+  gpu.architecture = 90;
+  gpu.code_architecture = 75;
+  EXPECT_EQ(why_code_lacks(75, gpu, false), "");
+  EXPECT_EQ(why_code_lacks(80, gpu, false), "needs sm_80; the card is sm_90 and runs code built for sm_75");
+  gpu.code_architecture = 90;
+  EXPECT_EQ(why_code_lacks(80, gpu, false), "");
+  EXPECT_TRUE(mentions(why_code_lacks(sm_90a, gpu, false), "needs sm_90a"));
+  EXPECT_EQ(why_code_lacks(sm_90a, gpu, true), "");
 }
 
 // Each of these kernels waits for ten million cycles.
