@@ -61,13 +61,17 @@ void Dataset::borrow(std::string name, ElementType type, const void* data, std::
 }
 
 bool Dataset::has(std::string_view name) const {
-  return std::ranges::find(entries_, name, &Entry::name) != entries_.end();
+  if (std::ranges::find(entries_, name, &Entry::name) != entries_.end()) return true;
+  if (const Value* texts = attributes.find("text_arrays")) {  // or a default would take its place
+    for (const std::string& text : split(value_text(*texts), ','))
+      if (text == name) fail(cat("the array '", name, "' holds text, and must hold numbers"));
+  }
+  return false;
 }
 
 const Dataset::Entry& Dataset::entry(std::string_view name) const {
-  const auto found = std::ranges::find(entries_, name, &Entry::name);
-  if (found == entries_.end()) fail(cat("no array named '", name, "'; the file holds ", describe()));
-  return *found;
+  if (!has(name)) fail(cat("no array named '", name, "'; the file holds ", describe()));
+  return *std::ranges::find(entries_, name, &Entry::name);
 }
 
 const std::vector<Index>& Dataset::shape(std::string_view name, std::size_t dimensions) const {

@@ -65,11 +65,12 @@ Values read_attributes(const Handle& group, const std::string& origin) {
 std::optional<ElementType> element_type(const Handle& type) {
   const std::size_t size = H5Tget_size(type);
   if (H5Tget_class(type) == H5T_FLOAT) return size <= 4 ? ElementType::f32 : ElementType::f64;
+  if (H5Tget_class(type) == H5T_ENUM && size == 1) return ElementType::i32;  // h5py's booleans
   if (H5Tget_class(type) != H5T_INTEGER) return std::nullopt;
   return size < 4 || (size == 4 && H5Tget_sign(type) == H5T_SGN_2) ? ElementType::i32 : ElementType::i64;
 }
 
-// A description or a list of labels, which no workload reads.
+// A description or a list of labels, which is passed over unless a workload asks for it.
 bool is_text(const Handle& array) {
   return H5Tget_class(Handle(H5Dget_type(array), "an array")) == H5T_STRING;
 }
@@ -105,11 +106,18 @@ Dataset open_group(const Handle& group, const std::string& origin, std::vector<s
   dataset.attributes = read_attributes(group, origin);
   std::vector<std::string> names;
   check(H5Literate(group, H5_INDEX_NAME, H5_ITER_INC, nullptr, collect_name, &names), origin);
+  std::vector<std::string> texts;
   for (const std::string& name : names) {
     const Handle object(H5Oopen(group, name.c_str(), H5P_DEFAULT), cat(origin, ": '", name, "'"));
-    if (H5Iget_type(object) == H5I_DATASET && !is_text(object)) dataset.add(open_array(object, name, origin));
     if (H5Iget_type(object) == H5I_GROUP) subgroups.push_back(name);
+    if (H5Iget_type(object) != H5I_DATASET) continue;
+    if (is_text(object)) {
+      texts.push_back(name);
+    } else {
+      dataset.add(open_array(object, name, origin));
+    }
   }
+  if (!texts.empty()) dataset.attributes.set("text_arrays", join(texts, ","));
   return dataset;
 }
 
@@ -138,7 +146,7 @@ std::vector<Dataset> open_hdf5(const std::string& path) {
     root.attributes.erase(hdf5::version_attribute);
   }
   if (!root.entries().empty()) return {root};
-  if (groups.empty()) root.fail("the file holds no arrays");
+  if (groups.empty()) root.fail("the file holds no arrays of numbers");
 
   std::vector<Dataset> parts;
   for (const std::string& name : groups) {

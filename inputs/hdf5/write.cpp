@@ -64,6 +64,7 @@ void write_hdf5(const std::string& path, const std::vector<Hdf5Group>& groups) {
   PendingFile pending(path);
   {
     const Handle access = hdf5::file_access();
+    H5Pset_sieve_buf_size(access, 0);  // HDF5 2 crashes on closing an array whose buffer it cannot write
     const Handle file(H5Fcreate(pending.temporary_path().c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access),
                       context);
     write_attribute(file, hdf5::version_attribute, hdf5_format_version, context);

@@ -29,6 +29,34 @@ char separator_of(std::string_view line) {
   return ' ';
 }
 
+// A spreadsheet's empty cells at the end of a row do not count.
+void drop_empty_end(std::vector<std::string_view>& fields) {
+  while (!fields.empty() && fields.back().empty()) fields.pop_back();
+}
+
+void split_at(char separator, std::string_view line, std::vector<std::string_view>& fields) {
+  fields.clear();
+  line = without_comment(line);
+  bool in_quotes = false;
+  std::size_t start = 0;
+  for (std::size_t i = 0; i <= line.size(); ++i) {
+    if (i == line.size() || (line[i] == separator && !in_quotes)) {
+      fields.push_back(trimmed(line.substr(start, i - start)));
+      start = i + 1;
+    } else if (line[i] == '"') {
+      in_quotes = !in_quotes;
+    }
+  }
+  drop_empty_end(fields);
+}
+
+// What stands for a value that has gone missing.
+bool is_gap(std::string_view field) {
+  const std::string word = lower_case(field);
+  return word.starts_with('#') || word == "na" || word == "n/a" || word == "null" || word == "none" ||
+         word == "?";
+}
+
 // NumPy writes a header as a comment. The last comment above the data counts as one if it names a column we
 // know.
 std::vector<std::string> commented_header(Scanner text) {
@@ -47,7 +75,8 @@ std::vector<std::string> commented_header(Scanner text) {
 }  // namespace
 
 bool is_name(std::string_view field) {
-  return field.find_first_of("+-.0123456789") != 0 && !parse_real(field);
+  constexpr std::string_view typeset_minus = "\xe2\x88\x92";
+  return field.find_first_of("+-.0123456789") != 0 && !field.starts_with(typeset_minus) && !parse_real(field);
 }
 
 DelimitedRows::DelimitedRows(Scanner text) : text_(std::move(text)) {
@@ -55,10 +84,8 @@ DelimitedRows::DelimitedRows(Scanner text) : text_(std::move(text)) {
   bool found = read_fields(true);
   if (found && lower_case(text_.line()).starts_with("sep="))
     found = read_fields(true);  // a hint to spreadsheets
-  if (found && std::ranges::all_of(fields_, is_name)) {
-    for (const std::string_view name : fields_) header_.push_back(lower_case(name));
-    found = read_fields(true);
-  }
+  if (found && std::ranges::all_of(fields_, is_name) && !std::ranges::all_of(fields_, is_gap))
+    found = read_header();
   if (!found) fail("the file holds no data");
   width_ = fields_.size();
   if (header_.empty() && commented.size() == width_) header_ = std::move(commented);
@@ -68,39 +95,45 @@ DelimitedRows::DelimitedRows(Scanner text) : text_(std::move(text)) {
   }
 }
 
+bool DelimitedRows::read_header() {
+  std::vector<std::string_view> names = fields_;
+  std::vector<std::string_view> between_tabs;
+  split_at('\t', line_, between_tabs);
+  const bool found = read_fields(true);
+  if (found && names.size() != fields_.size() && resplit_at_tabs(between_tabs.size())) names = between_tabs;
+  for (const std::string_view name : names) header_.push_back(lower_case(name));
+  return found;
+}
+
 bool DelimitedRows::next_row() {
   if (!read_fields(false)) return false;
-  if (fields_.size() != width_)
+  if (fields_.size() != width_ && !resplit_at_tabs(width_))
     fail(cat("this row has ", fields_.size(), " fields, but the first has ", width_));
   return true;
 }
 
 bool DelimitedRows::read_fields(bool find_separator) {
   fields_.clear();
-  while (fields_.empty() && text_.next_data_line()) {
-    if (find_separator) separator_ = separator_of(text_.line());
+  while (fields_.empty() && text_.next_line()) {
+    line_ = text_.line();
+    if (text_.at_line_end()) continue;
+    if (find_separator) separator_ = separator_of(line_);
     if (separator_ == ' ') {
       while (!text_.at_line_end()) fields_.push_back(trimmed(text_.word("a field")));
+      drop_empty_end(fields_);
     } else {
-      split_at_separator();
+      split_at(separator_, line_, fields_);
     }
-    while (!fields_.empty() && fields_.back().empty()) fields_.pop_back();  // a spreadsheet's empty cells
   }
   return !fields_.empty();
 }
 
-void DelimitedRows::split_at_separator() {
-  const std::string_view line = without_comment(text_.line());
-  bool in_quotes = false;
-  std::size_t start = 0;
-  for (std::size_t i = 0; i <= line.size(); ++i) {
-    if (i == line.size() || (line[i] == separator_ && !in_quotes)) {
-      fields_.push_back(trimmed(line.substr(start, i - start)));
-      start = i + 1;
-    } else if (line[i] == '"') {
-      in_quotes = !in_quotes;
-    }
-  }
+bool DelimitedRows::resplit_at_tabs(std::size_t width) {
+  std::vector<std::string_view> fields;
+  if (separator_ == ' ') split_at('\t', line_, fields);
+  if (width < 2 || fields.size() != width) return false;
+  fields_ = std::move(fields);
+  return true;
 }
 
 Index DelimitedRows::integer(std::size_t column, std::string_view what) const {

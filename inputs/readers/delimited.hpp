@@ -30,11 +30,15 @@ class DelimitedRows {
   [[noreturn]] void fail(std::string_view cause) const { text_.fail(cause); }
 
  private:
+  bool read_header();  // and the row after it, if there is one
   bool read_fields(bool find_separator);
-  void split_at_separator();
+
+  // Between tabs a label may hold blanks. True if the row has that many fields when it is read so.
+  bool resplit_at_tabs(std::size_t width);
 
   Scanner text_;
-  char separator_ = ' ';  // which stands for any run of spaces and tabs
+  std::string_view line_;  // the whole of the current row
+  char separator_ = ' ';   // which stands for any run of spaces and tabs
   std::vector<std::string> header_;
   std::vector<std::string_view> fields_;
   std::size_t width_ = 0;

@@ -31,11 +31,15 @@ Columns find_columns(const DelimitedRows& rows) {
   if (from && to && weight) return {*from, *to, weight};
 
   // What is not named goes by its place. A column with an empty name is a data frame's index.
+  const auto id = from && to ? column_named(rows, {"id", "edge_id", "index", "key"}) : std::nullopt;
   std::vector<std::size_t> rest;
   for (std::size_t i = 0; i < rows.width(); ++i) {
     const bool is_index = !rows.header().empty() && rows.header()[i].empty();
-    if (!is_index && i != from && i != to && i != weight) rest.push_back(i);
+    if (!is_index && i != id && i != from && i != to && i != weight) rest.push_back(i);
   }
+  if (from && to && rest.size() == 1 && rest[0] < std::max(*from, *to))
+    rows.fail(cat("if the column ", quoted_word(rows.header()[rest[0]]),
+                  " holds weights, name it 'weight'; if not, remove it"));
   std::vector<std::size_t> chosen;
   for (const auto& named : {from, to, weight}) {
     if (named) {

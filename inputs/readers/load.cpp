@@ -47,7 +47,8 @@ std::string load_bytes(const std::string& path) {
 
   std::string bytes;
   const std::size_t on_disk = std::filesystem::file_size(path);
-  for (int got = 1; got > 0;) {
+  int status = Z_OK;
+  for (int got = 1; got > 0 && status == Z_OK;) {
     const std::size_t size = bytes.size();
     if (size + piece_size > bytes.capacity()) {
       const std::size_t room = std::max(on_disk, 2 * size) + piece_size;
@@ -57,9 +58,8 @@ std::string load_bytes(const std::string& path) {
     bytes.resize(size + piece_size);
     got = gzread(file.get(), &bytes[size], piece_size);
     bytes.resize(size + std::max(got, 0));
+    gzerror(file.get(), &status);  // from zlib 1.3.2 on, the next read would clear it
   }
-  int status = Z_OK;
-  gzerror(file.get(), &status);
   if (status == Z_ERRNO) throw InputError(cat(path, ": cannot be read: ", std::strerror(errno)));
   if (status != Z_OK)
     throw InputError(cat(path, ": the gzip data is ", status == Z_BUF_ERROR ? "cut short" : "damaged"));

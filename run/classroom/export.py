@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
 import shlex
+import shutil
 from pathlib import Path
 
 from classroom.assignment import ROOT, Assignment
@@ -53,6 +55,13 @@ def folder_files(assignment: Assignment, rubric: Rubric) -> dict[str, str]:
 def write_folder(files: dict[str, str], folder: Path) -> None:
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise UsageError(f"{folder}: it exists and is not an empty folder; export never overwrites")
-    for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text, encoding="utf-8")
+    try:
+        for name, text in files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_text(text, encoding="utf-8")
+    except OSError as error:
+        for top in {Path(name).parts[0] for name in files}:  # half a lab would bar the next try
+            shutil.rmtree(folder / top, ignore_errors=True)
+            with contextlib.suppress(OSError):
+                (folder / top).unlink()
+        raise UsageError(f"{folder}: cannot be written: {error.strerror}") from error

@@ -53,6 +53,11 @@ class Labs(LabTest):
         self.assertIn("never overwrites", self.dwarfbench("assignment", "export", "reduce", "lab", status=2))
         self.assertEqual(list(work.parent.iterdir()), [work])
 
+    def test_a_full_disk_leaves_no_half_lab(self):
+        limited = 'ulimit -f 4; "$0" assignment export reduce lab'
+        self.assertIn("lab: cannot be written: File too large", self.call("bash", "-c", limited, self.program, status=2))
+        self.assertEqual(list((self.folder / "lab").iterdir()), [])
+
     def test_a_misspelt_lab_gets_a_guess(self):
         self.assertIn("did you mean 'gemm'", self.dwarfbench("assignment", "export", "gem", "x", status=2))
 

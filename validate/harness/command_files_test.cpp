@@ -103,7 +103,8 @@ TEST(CommandLine, AFullDiskIsReportedAndLosesNothing) {
     EXPECT_TRUE(mentions(outcome.err, "cannot be written: File too large"));
   }
   const Outcome saving = shell(
-      folder, limit + "run gemm --size tiny --backend cpu --reps 1 --save-output g.h5 2>&1 | tail -n 3");
+      folder, limit + "run gemm --size tiny --backend cpu --reps 1 --save-output g.h5 2>&1 | grep written");
+  EXPECT_TRUE(mentions(saving.out, "File too large"));
   EXPECT_TRUE(mentions(saving.out, "g.h5 was not written: the output of omp could not be saved"));
   EXPECT_EQ(content_of(folder.path("r.jsonl")), results);
   EXPECT_EQ(content_of(folder.path("g.h5")), input);

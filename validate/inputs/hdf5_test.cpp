@@ -103,6 +103,41 @@ TEST(Hdf5, AnyNumericTypeIsRead) {
   }
 }
 
+// Adds an array of two elements to a file.
+void add_foreign(const std::string& path, const char* name, hid_t type, const void* elements) {
+  const hid_t file = H5Fopen(path.c_str(), H5F_ACC_RDWR, H5P_DEFAULT);
+  const hsize_t length = 2;
+  const hid_t space = H5Screate_simple(1, &length, nullptr);
+  const hid_t array = H5Dcreate2(file, name, type, space, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
+  EXPECT_GE(H5Dwrite(array, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, elements), 0);
+  H5Dclose(array);
+  H5Sclose(space);
+  H5Fclose(file);
+}
+
+TEST(Hdf5, BooleansAreNumbersAndTextIsRefusedOnlyWhereItIsNeeded) {
+  const Scratch folder;
+  const std::string path = folder.path("f.h5");
+  Dataset pattern;
+  pattern.keep("row_offsets", std::vector<Index>{0, 1, 2});
+  pattern.keep("columns", std::vector<Index>{1, 0});
+  write_hdf5(path, {{"", pattern}});
+  const auto read_matrix = [&] { read_csr<double>(read_files({path})[0], {0, 2}); };
+
+  const hid_t boolean = H5Tenum_create(H5T_NATIVE_INT8);
+  const std::int8_t flags[] = {0, 1};
+  H5Tenum_insert(boolean, "FALSE", &flags[0]);
+  H5Tenum_insert(boolean, "TRUE", &flags[1]);
+  add_foreign(path, "put", boolean, flags);
+  H5Tclose(boolean);
+  EXPECT_TRUE(std::ranges::equal(read_files({path})[0].read<double>("put"), flags));
+
+  add_foreign(path, "labels", H5T_C_S1, "ab");
+  EXPECT_EQ(refusal(read_matrix), "");
+  add_foreign(path, "values", H5T_C_S1, "57");
+  EXPECT_TRUE(mentions(refusal(read_matrix), "the array 'values' holds text"));
+}
+
 TEST(Hdf5, ALaterVersionAHugeClaimAndACutFileAreRefused) {
   const Scratch folder;
   const int later = 2;

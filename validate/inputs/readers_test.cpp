@@ -61,9 +61,17 @@ TEST(Graphs, EveryFormatGivesTheArcFromRowToColumn) {
   EXPECT_EQ(matrix_of("# SNAP\n0\t1\t5\n0\t2\t7\n2\t1\t9\n"), expected);
   EXPECT_EQ(matrix_of("Weight;Label;Target;Source\n5,0;\"a;b\";1;0\n7;c;2;0\n9;d;1;2\n"), expected);
   EXPECT_EQ(matrix_of(",u,v,km\n0,0,1,5\n1,0,2,7\n2,2,1,9\n"), expected);
+  EXPECT_EQ(matrix_of("id,source,target,km\n10,0,1,5\n11,0,2,7\n12,2,1,9\n"), expected);
+  EXPECT_EQ(matrix_of("\tu\tv\tkm\n0\t0\t1\t5\n1\t0\t2\t7\n2\t2\t1\t9\n"), expected);
   EXPECT_EQ(matrix_of("% remark\n3 3 1\n2 5 3 7\n\n2 9\n"), expected);
   EXPECT_EQ(matrix_of("3 3 111 2\n1 4 4 2 5 3 7\n% remark\n1 4 4\n1 4 4 2 9", "g.graph"), expected);
   EXPECT_EQ(matrix_of("3\n0 2\n2 0\n2 1\n\n2\n\n3\n1 5\n2 7\n1 9\n"), expected);
+}
+
+TEST(Graphs, AnEdgesIdIsNoWeight) {
+  EXPECT_EQ(matrix_of("id,source,target\n10,0,1\n11,1,0\n"), (Numbers{0, 1, 1, 0}));
+  EXPECT_TRUE(mentions(refusal([] { read("year,source,target\n1999,0,1\n", "f.el"); }),
+                       "if the column 'year' holds weights"));
 }
 
 TEST(Graphs, SourcesAndNumberingAreTheFilesOwn) {
@@ -110,6 +118,13 @@ TEST(Tables, LabelsArePassedOverAndAHeaderMayBeAComment) {
   EXPECT_EQ(numbers(labelled, "values"), (Numbers{1, 2, 3, 4}));
   EXPECT_EQ(read("# a remark\n# mass y x\n1 2 3\n").attributes.text("column_names"), "mass,y,x");
   EXPECT_FALSE(read("# three plain words\n1.5 2 3\n").attributes.has("column_names"));
+}
+
+TEST(Tables, BetweenTabsNamesAndLabelsMayHoldBlanks) {
+  for (const char* text :
+       {"city\tx\ty\nNew York\t1\t2\nRome\t3\t4\n", "city\tx\ty\nRome\t1\t2\nNew York\t3\t4\n",
+        "x pos\ty pos\n1\t2\n3\t4\n", "\tx\ty\n0\t1\t2\n1\t3\t4\n", "\tx\ty\n\t1\t\t2\n3 4\n"})
+    EXPECT_EQ(numbers(read(text, "f", {.wants_table = true}), "values"), (Numbers{1, 2, 3, 4})) << text;
 }
 
 // Each of these would take minutes if its cost grew with the square of its size.
@@ -166,6 +181,9 @@ TEST(Readers, RefuseBadFilesWithTheLineAndTheCause) {
       {"P5\n2000000000 2000000000\n255\nab", "f", "ends after 2 of"},
       {"x,y\n1,2\n#N/A,4\n", "f", "f:3: the value must be a finite number, not '#N/A'"},
       {"x,y\nn/a,2\n3,4\n", "f", "f:2: the value must be a finite number"},
+      {"NA\n2.5\n", "f", "f:1: the value must be a finite number, not 'NA'"},
+      {"#N/A\n2.5\n", "f", "f:1: the value must be a finite number, not '#N/A'"},
+      {"\u22121.5\n2.5\n", "f", "f:1: the value must be a finite number"},
       {"1.5x\n2\n", "f", "f:1: the value must be a finite number, not '1.5x'"},
       {"ATOM 1 N ALA 1 1.0 2.0 3.0\n", "f", "charge and radius"},
   };
