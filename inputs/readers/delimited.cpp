@@ -99,7 +99,7 @@ bool DelimitedRows::read_header() {
   std::vector<std::string_view> names = fields_;
   std::vector<std::string_view> between_tabs;
   split_at('\t', line_, between_tabs);
-  const bool found = read_fields(true);
+  const bool found = read_fields(between_tabs.size() < 2);  // under tabs, a comma is part of a label
   if (found && names.size() != fields_.size() && resplit_at_tabs(between_tabs.size())) names = between_tabs;
   for (const std::string_view name : names) header_.push_back(lower_case(name));
   return found;

@@ -122,7 +122,7 @@ TEST(Tables, LabelsArePassedOverAndAHeaderMayBeAComment) {
 
 TEST(Tables, BetweenTabsNamesAndLabelsMayHoldBlanks) {
   for (const char* text :
-       {"city\tx\ty\nNew York\t1\t2\nRome\t3\t4\n", "city\tx\ty\nRome\t1\t2\nNew York\t3\t4\n",
+       {"city\tx\ty\nNew York, NY\t1\t2\nRome\t3\t4\n", "city\tx\ty\nRome\t1\t2\nNew York\t3\t4\n",
         "x pos\ty pos\n1\t2\n3\t4\n", "\tx\ty\n0\t1\t2\n1\t3\t4\n", "\tx\ty\n\t1\t\t2\n3 4\n"})
     EXPECT_EQ(numbers(read(text, "f", {.wants_table = true}), "values"), (Numbers{1, 2, 3, 4})) << text;
 }
