@@ -55,7 +55,9 @@ class Labs(LabTest):
 
     def test_a_full_disk_leaves_no_half_lab(self):
         limited = 'ulimit -f 4; "$0" assignment export reduce lab'
-        self.assertIn("lab: cannot be written: File too large", self.call("bash", "-c", limited, self.program, status=2))
+        self.assertIn(
+            "lab: cannot be written: File too large", self.call("bash", "-c", limited, self.program, status=2)
+        )
         self.assertEqual(list((self.folder / "lab").iterdir()), [])
 
     def test_a_misspelt_lab_gets_a_guess(self):
