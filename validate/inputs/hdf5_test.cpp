@@ -132,6 +132,7 @@ TEST(Hdf5, BooleansAreNumbersAndTextIsRefusedOnlyWhereItIsNeeded) {
   H5Tclose(boolean);
   EXPECT_TRUE(std::ranges::equal(read_files({path})[0].read<double>("put"), flags));
 
+  write_hdf5(path, {{"", pattern}});
   add_foreign(path, "labels", H5T_C_S1, "ab");
   EXPECT_EQ(refusal(read_matrix), "");
   add_foreign(path, "values", H5T_C_S1, "57");
