@@ -28,8 +28,7 @@ class Labs(LabTest):
                 self.assertRegex(handout, rf"Expect\s+{one.hours:g}\s+hours")
                 self.assertIn("| the write-up |", handout)
                 self.assertEqual(handout, with_rubric(handout, rubric))
-                self.assertIn("guide.md", handout)
-                self.assertLessEqual(set(re.findall(r"\]\(([^)#]+)", handout)), {"guide.md"})
+                self.assertEqual(set(re.findall(r"\]\(([^)#]+)", handout)), {"guide.md"})
                 for track in one.tracks:
                     self.assertEqual(rubric.most(track) + rubric.writeup, 100)
 
