@@ -47,7 +47,11 @@ void convert_command(const std::vector<std::string>& paths, const std::string& f
   for (const std::string& path : paths) {
     const InputFile file = read_input(path, {format});
     inform(file.describe());
-    for (const Dataset& part : file.parts) groups.push_back({"", part});
+    for (const Dataset& part : file.parts) {
+      if (!part.text_arrays.empty())
+        part.fail(cat("the array '", part.text_arrays.front(), "' holds text, which would be lost"));
+      groups.push_back({"", part});
+    }
   }
   // Groups are read back in order of name, so their numbers are of one length.
   const std::size_t digits = to_text(groups.size() - 1).size();

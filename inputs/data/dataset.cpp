@@ -62,10 +62,8 @@ void Dataset::borrow(std::string name, ElementType type, const void* data, std::
 
 bool Dataset::has(std::string_view name) const {
   if (std::ranges::find(entries_, name, &Entry::name) != entries_.end()) return true;
-  if (const Value* texts = attributes.find("text_arrays")) {  // or a default would take its place
-    for (const std::string& text : split(value_text(*texts), ','))
-      if (text == name) fail(cat("the array '", name, "' holds text, and must hold numbers"));
-  }
+  if (std::ranges::find(text_arrays, name) != text_arrays.end())  // or a default would take its place
+    fail(cat("the array '", name, "' holds text, and must hold numbers"));
   return false;
 }
 

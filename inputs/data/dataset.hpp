@@ -29,6 +29,7 @@ class Dataset {
 
   std::string origin;  // the file, for messages
   Values attributes;
+  std::vector<std::string> text_arrays;  // the names of arrays that were not read, since they hold no numbers
 
   void add(Entry entry) { entries_.push_back(std::move(entry)); }
 

@@ -106,18 +106,16 @@ Dataset open_group(const Handle& group, const std::string& origin, std::vector<s
   dataset.attributes = read_attributes(group, origin);
   std::vector<std::string> names;
   check(H5Literate(group, H5_INDEX_NAME, H5_ITER_INC, nullptr, collect_name, &names), origin);
-  std::vector<std::string> texts;
   for (const std::string& name : names) {
     const Handle object(H5Oopen(group, name.c_str(), H5P_DEFAULT), cat(origin, ": '", name, "'"));
     if (H5Iget_type(object) == H5I_GROUP) subgroups.push_back(name);
     if (H5Iget_type(object) != H5I_DATASET) continue;
     if (is_text(object)) {
-      texts.push_back(name);
+      dataset.text_arrays.push_back(name);
     } else {
       dataset.add(open_array(object, name, origin));
     }
   }
-  if (!texts.empty()) dataset.attributes.set("text_arrays", join(texts, ","));
   return dataset;
 }
 

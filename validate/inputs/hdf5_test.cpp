@@ -9,6 +9,7 @@
 #include "inputs/data/matrices.hpp"
 #include "inputs/readers/read.hpp"
 #include "validate/support/files.hpp"
+#include "validate/support/program.hpp"
 #include "validate/support/variants.hpp"
 
 namespace dwarfbench::test::hdf5_test {
@@ -137,6 +138,10 @@ TEST(Hdf5, BooleansAreNumbersAndTextIsRefusedOnlyWhereItIsNeeded) {
   EXPECT_EQ(refusal(read_matrix), "");
   add_foreign(path, "values", H5T_C_S1, "57");
   EXPECT_TRUE(mentions(refusal(read_matrix), "the array 'values' holds text"));
+
+  const Outcome converted = shell(folder, "dwarfbench convert f.h5 -o copy.h5");
+  EXPECT_EQ(converted.status, 2);
+  EXPECT_TRUE(mentions(converted.err, "the array 'labels' holds text"));
 }
 
 TEST(Hdf5, ALaterVersionAHugeClaimAndACutFileAreRefused) {
