@@ -1,5 +1,3 @@
-include(GoogleTest)
-
 # The program again, with a workload whose variants crash, hang and lie. It is added as an outsider's would be.
 add_library(dwarfbench_planted_workloads INTERFACE)
 dwarfbench_add_workload(toy DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/planted/toy INTO dwarfbench_planted_workloads)
@@ -28,10 +26,12 @@ target_compile_options(dwarfbench_tests PRIVATE $<$<AND:$<CXX_COMPILER_ID:Clang>
 dwarfbench_compile_together(dwarfbench_tests)
 add_dependencies(dwarfbench_tests dwarfbench dwarfbench_planted dwarfbench_planted_nvml)
 
-# Tests run from the top of the source tree. Those whose names start with Gpu need one, and skip without.
-set(discovery WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 120)
-gtest_discover_tests(dwarfbench_tests ${discovery} TEST_FILTER "-Gpu*" PROPERTIES TIMEOUT 600)
-gtest_discover_tests(dwarfbench_tests ${discovery} TEST_FILTER "Gpu*" PROPERTIES TIMEOUT 600 LABELS gpu)
+file(GENERATE OUTPUT add_suites.cmake CONTENT "
+set(program [[$<TARGET_FILE:dwarfbench_tests>]])
+set(source_dir [[${PROJECT_SOURCE_DIR}]])
+include([[${CMAKE_CURRENT_SOURCE_DIR}/suites.cmake]])
+")
+set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/add_suites.cmake)
 
 add_test(NAME Scripts.Setup COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/scripts/setup_test.sh)
 add_test(NAME Scripts.Completion COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/scripts/completion_test.sh $<TARGET_FILE:dwarfbench>)

@@ -5,6 +5,8 @@ function(add_classroom_test name test)
   set_tests_properties(${name} PROPERTIES TIMEOUT 900 SKIP_RETURN_CODE 77 RUN_SERIAL ON)
   if(name MATCHES "^Gpu")
     set_tests_properties(${name} PROPERTIES LABELS gpu)
+  elseif(name MATCHES "^Classroom.(Course|Lab|Planted)")
+    set_tests_properties(${name} PROPERTIES LABELS timed)
   endif()
 endfunction()
 

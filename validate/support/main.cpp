@@ -10,5 +10,9 @@ int main(int argc, char** argv) {
   dwarfbench::test::register_generated_tests();
   const int status = RUN_ALL_TESTS();
   dwarfbench::leave_world();
-  return status;
+
+  constexpr int all_skipped = 77;  // as CTest is told
+  const testing::UnitTest& tests = *testing::UnitTest::GetInstance();
+  return status == 0 && tests.skipped_test_count() > 0 && tests.successful_test_count() == 0 ? all_skipped
+                                                                                             : status;
 }
