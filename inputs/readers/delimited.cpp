@@ -84,6 +84,9 @@ DelimitedRows::DelimitedRows(Scanner text) : text_(std::move(text)) {
   bool found = read_fields(true);
   if (found && lower_case(text_.line()).starts_with("sep="))
     found = read_fields(true);  // a hint to spreadsheets
+  if (found && !std::ranges::all_of(fields_, is_name) && fields_.size() != commented.size() &&
+      has_split_label())
+    split_at('\t', line_, fields_);
   if (found && std::ranges::all_of(fields_, is_name) && !std::ranges::all_of(fields_, is_gap))
     found = read_header();
   if (!found) fail("the file holds no data");
@@ -100,14 +103,16 @@ bool DelimitedRows::read_header() {
   std::vector<std::string_view> between_tabs;
   split_at('\t', line_, between_tabs);
   const bool found = read_fields(between_tabs.size() < 2);  // under tabs, a comma is part of a label
-  if (found && names.size() != fields_.size() && resplit_at_tabs(between_tabs.size())) names = between_tabs;
+  if (found && (names.size() != fields_.size() || has_split_label()) && resplit_at_tabs(between_tabs.size()))
+    names = between_tabs;
   for (const std::string_view name : names) header_.push_back(lower_case(name));
   return found;
 }
 
 bool DelimitedRows::next_row() {
   if (!read_fields(false)) return false;
-  if (fields_.size() != width_ && !resplit_at_tabs(width_))
+  if (fields_.size() != width_ || has_split_label()) resplit_at_tabs(width_);
+  if (fields_.size() != width_)
     fail(cat("this row has ", fields_.size(), " fields, but the first has ", width_));
   return true;
 }
@@ -126,6 +131,16 @@ bool DelimitedRows::read_fields(bool find_separator) {
     }
   }
   return !fields_.empty();
+}
+
+bool DelimitedRows::has_split_label() const {
+  const auto has_blank = [](std::string_view text) { return text.find(' ') != std::string_view::npos; };
+  if (separator_ != ' ' || line_.find('\t') == std::string_view::npos || !has_blank(line_)) return false;
+  std::vector<std::string_view> fields;
+  split_at('\t', line_, fields);
+  return fields.size() > 1 && std::ranges::any_of(fields, [&](std::string_view field) {
+           return has_blank(field) && is_name(field);
+         });
 }
 
 bool DelimitedRows::resplit_at_tabs(std::size_t width) {

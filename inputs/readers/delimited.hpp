@@ -33,8 +33,9 @@ class DelimitedRows {
   bool read_header();  // and the row after it, if there is one
   bool read_fields(bool find_separator);
 
-  // Between tabs a label may hold blanks. True if the row has that many fields when it is read so.
-  bool resplit_at_tabs(std::size_t width);
+  // Between tabs a label may hold blanks, as "Sample 1" does.
+  bool has_split_label() const;
+  bool resplit_at_tabs(std::size_t width);  // false, with no change, unless that gives `width` fields
 
   Scanner text_;
   std::string_view line_;  // the whole of the current row

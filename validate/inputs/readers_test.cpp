@@ -127,6 +127,19 @@ TEST(Tables, BetweenTabsNamesAndLabelsMayHoldBlanks) {
     EXPECT_EQ(numbers(read(text, "f", {.wants_table = true}), "values"), (Numbers{1, 2, 3, 4})) << text;
 }
 
+TEST(Tables, NoPartOfALabelBetweenTabsIsTakenForAValue) {
+  const auto table = [](const char* text) { return read(text, "f", {.wants_table = true}); };
+  for (const char* text :
+       {"sample id\tx\ty\nSample 1\t1\t2\nSample 2\t3\t4\n", "# name x y\nSample 1\t1\t2\nSample 2\t3\t4\n",
+        "city name\tx\ty\nNew York\t1\t2\nRome\t3\t4\n", "# city x y\nNew York\t1\t2\nRome\t3\t4\n",
+        "sensor 1\tsensor 2\n1\t2\n3\t4\n", "name\tx\ty\na 1\t2\nb 3\t4\n", "# name x y\na 1\t2\nb 3\t4\n",
+        "name\tx y\na\t1 2\nb\t3 4\n"})
+    EXPECT_EQ(numbers(table(text), "values"), (Numbers{1, 2, 3, 4})) << text;
+
+  EXPECT_TRUE(mentions(refusal([&] { table("city\tx\ty\nRome\t1\t2\nRoute 66\t\t4\n"); }), ":3:"));
+  EXPECT_TRUE(mentions(refusal([&] { table("city\tx\ty\nRoute 66\t\t2\nRome\t3\t4\n"); }), ":2:"));
+}
+
 // Each of these would take minutes if its cost grew with the square of its size.
 TEST(Readers, TakeTimeInProportionToTheFile) {
   const auto times = [](const std::string& piece, int count) { return join(std::vector(count, piece), ""); };
